@@ -1,0 +1,22 @@
+"""Optimal scoring: arrays in, frozen results out. docs/methods.md describes the method."""
+
+from .curves import Curves
+from .density import TiltedScaledBeta
+from .fitting import Fit, Progress, fit
+from .items import ItemStatistics, ObservedProportions, item_statistics, observed_proportions
+from .model import Model
+from .settings import METHODS
+
+__all__ = [
+    "METHODS",
+    "Curves",
+    "Fit",
+    "ItemStatistics",
+    "Model",
+    "ObservedProportions",
+    "Progress",
+    "TiltedScaledBeta",
+    "fit",
+    "item_statistics",
+    "observed_proportions",
+]

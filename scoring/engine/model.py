@@ -1,0 +1,93 @@
+"""A fitted exam: all that is needed to score a sheet, and its stored form."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+from .curves import Curves
+from .density import TiltedScaledBeta
+from .estimates import estimate
+from .marks import Marks, as_numbers
+from .settings import Settings, Smoothing
+from .splines import Basis
+
+FORMAT_VERSION = 1
+CURVE_FAMILY = "cubic-i-spline-log-odds"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Frozen curves and their scale. It holds nothing about any one student."""
+
+    method: str
+    settings: Settings
+    density: TiltedScaledBeta
+    curves: Curves  # the ones that score
+    free_curves: Curves  # allowed to fall, so that a faulty question shows
+    converged: bool
+    iterations: int
+    fallback: str  # why number correct stands in for the method, or empty
+
+    @property
+    def questions(self) -> int:
+        return len(self.curves.coefficients)
+
+    def score(self, marks: ArrayLike) -> Floats:
+        """Scores of shape (students,) for a table of marks, or one score for a single sheet."""
+        table = as_numbers(marks)
+        sheets = Marks.read(np.atleast_2d(table))
+        if sheets.questions != self.questions:
+            raise ValueError(
+                f"The exam has {self.questions} questions, but these marks have {sheets.questions}."
+            )
+        scores = estimate(sheets, self.settings.estimator, self.curves, self.density).scores
+        return scores if table.ndim == 2 else scores[0]
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain JSON data, from which `from_data` rebuilds a model that scores identically."""
+        free = None if self.free_curves is self.curves else self.free_curves.coefficients.tolist()
+        return {
+            "format": FORMAT_VERSION,
+            "family": CURVE_FAMILY,
+            "method": self.method,
+            "settings": asdict(self.settings),
+            "density": asdict(self.density),
+            "knots": self.curves.basis.knots.tolist(),
+            "coefficients": self.curves.coefficients.tolist(),
+            "free_coefficients": free,
+            "converged": self.converged,
+            "iterations": self.iterations,
+            "fallback": self.fallback,
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Model":
+        if (data.get("format"), data.get("family")) != (FORMAT_VERSION, CURVE_FAMILY):
+            raise ValueError(
+                f"This version of Scorewright reads fits of format {FORMAT_VERSION} with "
+                f"{CURVE_FAMILY} curves, not format {data.get('format')} with {data.get('family')}."
+            )
+        basis = Basis(np.array(data["knots"]))
+        curves = Curves(basis, np.array(data["coefficients"]))
+        free = data["free_coefficients"]
+        settings = data["settings"]
+        report = settings["report_smoothing"]
+        return cls(
+            method=data["method"],
+            settings=Settings(
+                estimator=settings["estimator"],
+                basis_size=settings["basis_size"],
+                smoothing=Smoothing(**settings["smoothing"]),
+                report_smoothing=None if report is None else Smoothing(**report),
+            ),
+            density=TiltedScaledBeta(**data["density"]),
+            curves=curves,
+            free_curves=curves if free is None else Curves(basis, np.array(free)),
+            converged=data["converged"],
+            iterations=data["iterations"],
+            fallback=data["fallback"],
+        )

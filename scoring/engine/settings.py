@@ -1,0 +1,53 @@
+"""The four methods, as settings of one engine."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Estimator = Literal["posterior-mean", "maximum-likelihood", "number-correct"]
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """How one set of curves is fitted."""
+
+    iterations: int  # at most; 0 keeps the binned curves
+    anchor: float  # λH of equation (14)
+    curvature: float  # λF of equation (15)
+    level: float  # pulls log-odds toward 0, so that a question everyone got right stays finite
+    shared_slope: float = 0.0  # pulls each curve's slope toward that of the test's mean curve
+    shared_curvature: float = 0.0  # and its curvature
+    monotone: bool = False
+    # Whether the λs are in units of the class's own spread, or in questions as in the paper.
+    relative: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that tells one method from another."""
+
+    estimator: Estimator
+    basis_size: int
+    smoothing: Smoothing  # of the curves that score
+    report_smoothing: Smoothing | None = None  # of the free curves, if those differ
+
+
+_GUARDED = Smoothing(
+    iterations=100,
+    anchor=1.0,
+    curvature=0.1,
+    level=0.002,
+    shared_slope=1.0,
+    shared_curvature=2.0,
+    monotone=True,
+    relative=True,
+)
+_UNGUARDED = replace(_GUARDED, shared_slope=0.05, monotone=False)
+_PRINTED = Smoothing(iterations=20, anchor=0.01, curvature=0.1, level=1e-8)
+
+SETTINGS = {
+    "optimal": Settings("posterior-mean", 6, _GUARDED, _UNGUARDED),
+    "published": Settings("maximum-likelihood", 8, _PRINTED),
+    "cs-mle": Settings("maximum-likelihood", 8, replace(_PRINTED, iterations=0)),
+    "sum": Settings("number-correct", 6, _GUARDED, _UNGUARDED),
+}
+METHODS = tuple(SETTINGS)
