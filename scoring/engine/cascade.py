@@ -66,7 +66,7 @@ class Cascade:
         # λ (θ − Q)² less the constant λ Q², which makes it a thin matrix product.
         weights, theta = self.anchor_weights[rows], self.grid.theta
         factors = np.stack([weights, -2 * weights * self.anchors[rows]], axis=1)
-        criterion = factors @ np.stack([theta**2, theta])
+        criterion: Floats = factors @ np.stack([theta**2, theta])
         criterion += surprisal
         return criterion
 
@@ -77,4 +77,4 @@ def _attendance(marks: Marks, nodes: Integers, weights: Floats) -> Floats:
         return np.bincount(nodes.ravel(), weights.ravel(), NODES).astype(float)[None]
     spread_out = np.zeros((marks.students, NODES))
     np.put_along_axis(spread_out, nodes, weights, axis=1)
-    return marks.mask.astype(float).T @ spread_out
+    return np.asarray(marks.mask.astype(float).T @ spread_out)

@@ -81,7 +81,7 @@ def fit_density(scores: Floats, length: float) -> TiltedScaledBeta:
     values, counts = np.unique(scores / length, return_counts=True)
     frequencies = counts / len(scores)
     mean = frequencies @ values
-    variance = frequencies @ (values - mean) ** 2
+    variance = float(frequencies @ (values - mean) ** 2)
     concentration = mean * (1 - mean) / max(variance, 1e-6) - 1
     moment_shapes = np.clip(concentration * np.array([mean, 1 - mean]), *SHAPE_BOUNDS)
     best = minimize(

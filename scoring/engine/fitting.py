@@ -17,7 +17,7 @@ from .items import difficulties
 from .likelihood import Grid
 from .marks import Marks, mid_ranks
 from .model import Model
-from .newton import Solution, minimise
+from .optimisers import OnIteration, Solution, projected_newton, quasi_newton
 from .penalty import Penalty
 from .settings import METHODS, SETTINGS, Smoothing
 from .splines import Basis
@@ -99,7 +99,7 @@ def _refine(
     density: TiltedScaledBeta,
     start: Curves,
     smoothing: Smoothing,
-    on_iteration: Callable[[int], None],
+    on_iteration: OnIteration,
 ) -> Solution:
     """Steps 4 and 5. The inner search covers the whole scale, so it needs no starting θ."""
     if smoothing.iterations == 0:
@@ -111,13 +111,8 @@ def _refine(
         anchors=density.quantile(mid_ranks(marks.scaled_number_correct)),
         anchor_weights=_anchor_weights(marks, smoothing),
     )
-    return minimise(
-        cascade,
-        start.coefficients,
-        monotone=smoothing.monotone,
-        iterations=smoothing.iterations,
-        on_iteration=on_iteration,
-    )
+    minimise = projected_newton if smoothing.optimiser == "newton" else quasi_newton
+    return minimise(cascade, start.coefficients, smoothing, on_iteration)
 
 
 def _anchor_weights(marks: Marks, smoothing: Smoothing) -> Floats:
@@ -129,6 +124,6 @@ def _anchor_weights(marks: Marks, smoothing: Smoothing) -> Floats:
     return np.asarray(smoothing.anchor / error_variance * marks.number_shown / marks.questions)
 
 
-def _stage(report: Progress, start: float, end: float, step: str) -> Callable[[int], None]:
+def _stage(report: Progress, start: float, end: float, step: str) -> OnIteration:
     """Report iterations, whose number is not known ahead, as an approach from start to end."""
     return lambda done: report(start + (end - start) * (1 - 0.8**done), step)

@@ -43,7 +43,7 @@ class Likelihood:
 
     def surprisal(self, marks: Marks) -> Floats:
         """(students, nodes) −log L of each sheet. Questions not shown add nothing."""
-        table = (marks.right.astype(float) @ self.coefficients) @ -self.grid.design.T
+        table: Floats = (marks.right.astype(float) @ self.coefficients) @ -self.grid.design.T
         if marks.mask is None:
             table += self._wrong_surprisal.sum(axis=0)
         else:

@@ -10,13 +10,14 @@ Estimator = Literal["posterior-mean", "maximum-likelihood", "number-correct"]
 class Smoothing:
     """How one set of curves is fitted."""
 
+    optimiser: Literal["newton", "quasi-newton"]
     iterations: int  # at most; 0 keeps the binned curves
     anchor: float  # λH of equation (14)
     curvature: float  # λF of equation (15)
-    level: float  # pulls log-odds toward 0, so that a question everyone got right stays finite
+    level: float = 0.0  # pulls log-odds toward 0, which keeps a unanimous question finite
     shared_slope: float = 0.0  # pulls each curve's slope toward that of the test's mean curve
     shared_curvature: float = 0.0  # and its curvature
-    monotone: bool = False
+    monotone: bool = False  # needs the Newton optimiser
     # Whether the λs are in units of the class's own spread, or in questions as in the paper.
     relative: bool = False
 
@@ -32,6 +33,7 @@ class Settings:
 
 
 _GUARDED = Smoothing(
+    optimiser="newton",
     iterations=100,
     anchor=1.0,
     curvature=0.1,
@@ -42,7 +44,7 @@ _GUARDED = Smoothing(
     relative=True,
 )
 _UNGUARDED = replace(_GUARDED, shared_slope=0.05, monotone=False)
-_PRINTED = Smoothing(iterations=20, anchor=0.01, curvature=0.1, level=1e-8)
+_PRINTED = Smoothing(optimiser="quasi-newton", iterations=20, anchor=0.01, curvature=0.1)
 
 SETTINGS = {
     "optimal": Settings("posterior-mean", 6, _GUARDED, _UNGUARDED),

@@ -46,7 +46,7 @@ class Basis:
             else:
                 rising, falling = (points - starts) * scaled, (ends - points) * scaled
                 splines = rising[:, :-1] + falling[:, 1:]
-        summed = splines[:, ::-1].cumsum(axis=1)[:, ::-1].copy()
+        summed: Floats = splines[:, ::-1].cumsum(axis=1)[:, ::-1].copy()
         summed[:, 0] = derivative == 0  # exactly, so that a flat curve has no slope at all
         return summed
 

@@ -1,13 +1,17 @@
-"""Step 5: minimise the cascade's outer criterion by projected Newton steps."""
+"""Step 5: minimise the cascade's outer criterion."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from .arrays import Booleans, Floats
 from .cascade import Cascade, Evaluation
 from .penalty import Penalty
+from .settings import Smoothing
+
+OnIteration = Callable[[int], None]
 
 # A step that promises less than this much log-likelihood for each answer ends the search.
 TOLERANCE = 1e-8
@@ -17,26 +21,52 @@ MAX_HALVINGS = 12
 @dataclass(frozen=True, eq=False)
 class Solution:
     coefficients: Floats  # (items, K)
-    converged: bool
+    converged: bool  # whether the search reached the end that its method sets
     iterations: int
 
 
-def minimise(
-    cascade: Cascade,
-    start: Floats,
-    *,
-    monotone: bool,
-    iterations: int,
-    on_iteration: Callable[[int], None],
+def quasi_newton(
+    cascade: Cascade, start: Floats, smoothing: Smoothing, on_iteration: OnIteration
 ) -> Solution:
-    """Improve `start`, keeping every curve non-decreasing if `monotone`."""
+    """The paper's optimiser: a few L-BFGS steps in the B-spline coefficients.
+
+    Stopping early is part of the method. The printed penalties are so light that at the true
+    minimum the curves swing wildly wherever students are few.
+    """
+    # Slow to load, and the web process, which never fits, imports this module.
+    from scipy.optimize import minimize  # noqa: PLC0415
+
+    def from_b_splines(flat: Floats) -> Floats:
+        return np.diff(flat.reshape(start.shape), axis=1, prepend=0)
+
+    def criterion(flat: Floats) -> tuple[float, Floats]:
+        evaluation = cascade.evaluate(from_b_splines(flat))
+        return evaluation.value, -np.diff(evaluation.gradient, axis=1, append=0).ravel()
+
+    done = count()
+    best = minimize(
+        criterion,
+        start.cumsum(axis=1).ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        callback=lambda _: on_iteration(next(done)),
+        options={"maxiter": smoothing.iterations},
+    )
+    finished = best.success or best.nit == smoothing.iterations
+    return Solution(from_b_splines(best.x), bool(finished), best.nit)
+
+
+def projected_newton(
+    cascade: Cascade, start: Floats, smoothing: Smoothing, on_iteration: OnIteration
+) -> Solution:
+    """Go all the way to the minimum, keeping every curve non-decreasing if asked."""
     floor = np.full(start.shape[1], -np.inf)
-    if monotone:
+    if smoothing.monotone:
         floor[1:] = 0
     negligible = TOLERANCE * cascade.marks.number_shown.sum()
 
     current = cascade.evaluate(np.maximum(start, floor))
-    for done in range(iterations):
+    for done in range(smoothing.iterations):
         on_iteration(done)
         step = _feasible_step(current, cascade.penalty, floor)
         if -np.vdot(current.gradient, step) <= negligible:
@@ -45,7 +75,7 @@ def minimise(
         if better is None:
             return Solution(current.coefficients, False, done)
         current = better
-    return Solution(current.coefficients, False, iterations)
+    return Solution(current.coefficients, False, smoothing.iterations)
 
 
 def _line_search(
