@@ -13,6 +13,10 @@ class SheetError(ValueError):
     """A file that cannot be read. The message names the place and the fix, in a teacher's words."""
 
 
+class MissingKeyError(SheetError):
+    """A sheet of chosen options that is readable once it has a key."""
+
+
 class CellState(IntEnum):
     """What happened at one student's question. The numbers are stored, so they never change."""
 

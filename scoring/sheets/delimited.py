@@ -1,0 +1,70 @@
+"""Rows from text whose cells are separated by commas, semicolons, tabs or bars."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+import charset_normalizer
+
+from .answer_sheet import SheetError
+from .limits import MAX_CELL_LENGTH, check_shape
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Commas also stand in names and decimals, so they need more evidence than the others.
+_DELIMITER_WEIGHTS = {",": 1.0, "\t": 1.6, ";": 1.5, "|": 1.0}
+_SAMPLE_LENGTH = 65_536
+_DELIMITER_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+
+
+def read_delimited(data: bytes) -> list[list[str]]:
+    text = _decode(data)
+    # A spreadsheet obeys this line and gives it no row.
+    if declared := _DELIMITER_LINE.match(text):
+        return _split(text[declared.end() :], declared[1])
+    sample = text[:_SAMPLE_LENGTH]
+    return _split(text, max(_DELIMITER_WEIGHTS, key=lambda mark: _evidence(sample, mark)))
+
+
+def _decode(data: bytes) -> str:
+    # A table is mostly punctuation, which the default threshold would reject as noise.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise SheetError(
+            "This file is not a table in a known text encoding. "
+            "Open it in a spreadsheet and save it as xlsx or CSV UTF-8."
+        )
+    return text
+
+
+def _evidence(sample: str, delimiter: str) -> float:
+    """High when the delimiter cuts many rows into the same large number of cells."""
+    rows = csv.reader(io.StringIO(sample, newline=None), delimiter=delimiter)
+    widths = Counter(len(row) for row in rows if row)
+    cuts = max(((width - 1) * count for width, count in widths.items()), default=0)
+    return cuts * _DELIMITER_WEIGHTS[delimiter]
+
+
+def _split(text: str, delimiter: str) -> list[list[str]]:
+    # Without `strict`, a stray quotation mark would swallow the rows below it unnoticed.
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    rows: list[list[str]] = []
+    width = 0
+    try:
+        for row in reader:
+            rows.append(row)
+            if len(row) > width or len(rows) % 1_000 == 0:
+                width = max(width, len(row))
+                check_shape(len(rows), width)
+    except csv.Error as error:
+        raise SheetError(
+            f'Row {len(rows) + 1} has a quotation mark (") that does not enclose a whole cell, or '
+            f"a cell of more than {MAX_CELL_LENGTH:,} characters. Remove the mark or shorten the "
+            "cell."
+        ) from error
+    check_shape(len(rows), width)
+    return rows

@@ -1,0 +1,188 @@
+"""A key that comes as a file of its own, in any of the shapes that people give it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .answer_sheet import SheetError
+from .cells import Kind, kind_of, plain_form
+from .phrases import listed, named, quoted
+from .rows import read_rows
+from .vocabulary import KEY_LABEL, Role, folded, names_a_question, role_of
+
+_NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)\s*[.):=\-\s]\s*([^\W\d].*|(?<=\s)\d)")
+_NUMBERED_ANSWER = re.compile(r"([^\W\d]*\d+)\s*[.):=\-]?\s*([A-Za-z]+)\b[\s,;]*")
+_ANSWER_HEADING = re.compile(
+    "correct|response|antwort|reponse|respuesta|resposta|risposta|antwoord"
+)
+
+
+@dataclass(frozen=True)
+class KeyFile:
+    """The keyed answers in order, with their questions' labels if the file gives any."""
+
+    answers: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+
+    def match(self, labels: Sequence[str]) -> list[str]:
+        """The answer to each of a sheet's questions: by label, or in order if there are none."""
+        if not self.labels:
+            if len(self.answers) != len(labels):
+                raise SheetError(
+                    f"The key file has {len(self.answers)} answers, but the sheet has "
+                    f"{len(labels)} questions ({quoted(labels[0])} to {quoted(labels[-1])}). "
+                    "Give one answer for each question."
+                )
+            return list(self.answers)
+        own, wanted = _comparable(self.labels, labels)
+        answers = dict(zip(own, self.answers, strict=True))
+        if missing := [
+            quoted(label)
+            for label, name in zip(labels, wanted, strict=True)
+            if not answers.get(name)
+        ]:
+            raise SheetError(
+                f"The key file has no answer for {named('question', missing)}. "
+                "Give it one for each question, labelled as in the sheet."
+            )
+        if extra := [
+            quoted(label)
+            for label, name in zip(self.labels, own, strict=True)
+            if name not in wanted and answers[name]
+        ]:
+            raise SheetError(
+                f"The key file has {named('question', extra)}, which the sheet does not. "
+                "Check that it is this exam's key."
+            )
+        return [answers[name] for name in wanted]
+
+
+def _comparable(own: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Both lists of labels, cut down to their numbers if that is what tells questions apart."""
+    sides = [[folded(label) for label in labels] for labels in (own, wanted)]
+    if all(len({re.sub(r"\d+$", "", label) for label in side}) == 1 for side in sides):
+        sides = [[re.sub(r"^.*?0*(\d+)$", r"\1", label) for label in side] for side in sides]
+    return sides[0], sides[1]
+
+
+def read_key_file(data: bytes) -> KeyFile:
+    try:
+        rows = read_rows(data)
+    except SheetError as error:
+        raise SheetError(f"The key file cannot be read. {error}") from error
+    key = _understand(_trimmed(rows))
+    counts = Counter(map(folded, key.labels))
+    if repeated := [
+        quoted(label) for label in dict.fromkeys(key.labels) if counts[folded(label)] > 1
+    ]:
+        raise SheetError(
+            f"The key file lists {listed(repeated)} more than once. Give each question one line, "
+            "and write “A or C” where either answer is right."
+        )
+    if not key.labels and "" in key.answers:
+        raise SheetError(
+            f"Answer {key.answers.index('') + 1} of the key file is empty. Fill it in."
+        )
+    return key
+
+
+def _trimmed(rows: list[list[str]]) -> list[list[str]]:
+    """The rows without empty rows and columns, or a title, as a rectangle."""
+    rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    while len(rows) > 1 and _is_title(rows[0]):
+        del rows[0]
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    return [[row[column] if column < len(row) else "" for column in used] for row in rows]
+
+
+def _is_title(row: list[str]) -> bool:
+    text, *others = filter(None, row)
+    if others or _NUMBERED_LINE.fullmatch(text):
+        return False
+    return _heads_answers(text) or bool(re.search(r"[A-Z][a-z]+\W+\w\w|^Quiz|^Exam|^Test", text))
+
+
+def _understand(rows: list[list[str]]) -> KeyFile:
+    if len(rows[0]) == 1:
+        return _from_lines([row[0] for row in rows])
+    if key := _from_list(rows):
+        return key
+    if len(rows) == 1:
+        return _from_row(rows[0])
+    if len(rows) == 2 and not _is_row_of_answers(rows[0]):
+        pairs = [
+            (answer, label)
+            for label, answer in zip(*rows, strict=True)
+            if label and not role_of(label) and not _heads_answers(answer)
+        ]
+        return KeyFile(tuple(answer for answer, _ in pairs), tuple(label for _, label in pairs))
+    raise SheetError(
+        "The key file is not one key. Give a single row of answers, such as B,D,A, or one line "
+        "for each question, such as Q1,B. Each version of an exam needs its own upload."
+    )
+
+
+def _from_lines(lines: list[str]) -> KeyFile:
+    if all(numbered := [_NUMBERED_LINE.fullmatch(line) for line in lines]) and len(lines) > 1:
+        pairs = [match.groups() for match in numbered if match]
+    elif not _NUMBERED_ANSWER.sub("", joined := " ".join(lines)):
+        pairs = _NUMBERED_ANSWER.findall(joined)
+    elif len(lines) == 1:
+        return KeyFile(_split_run(lines[0]))
+    elif all(re.fullmatch(r"[A-Ea-e ]{5,}", line) for line in lines[:-1]):
+        return KeyFile(_split_run(joined))
+    else:
+        return KeyFile(tuple(lines))
+    return KeyFile(tuple(answer for _, answer in pairs), tuple(label for label, _ in pairs))
+
+
+def _split_run(line: str) -> tuple[str, ...]:
+    """The answers in "BDDCA", "BDDCA ABBCD" or "B D AC", after any "Key:"."""
+    words = re.sub(r"(?i)^(?:.*:|key\s)", "", line).split()
+    if 2 * sum(len(word) == 1 for word in words) > len(words):
+        return tuple(words)
+    return tuple("".join(words))
+
+
+def _from_row(row: list[str]) -> KeyFile:
+    if all(_NUMBERED_ANSWER.fullmatch(cell) for cell in row):
+        return _from_lines(row)
+    answers = row[1:] if _heads_answers(row[0]) else row
+    return KeyFile(_split_run(answers[0]) if len(answers) == 1 else tuple(answers))
+
+
+def _from_list(rows: list[list[str]]) -> KeyFile | None:
+    """The key, if the rows are a list with one question on each."""
+    first = rows[0]
+    answer_columns = [
+        column for column, cell in enumerate(first) if column and _heads_answers(cell)
+    ]
+    if answer_columns:
+        if len(answer_columns) > 1:
+            return None
+        column, rows = answer_columns[0], rows[1:]
+    elif len(first) == 2 and role_of(first[0]) in (Role.QUESTION_LIST, Role.SERIAL):
+        column, rows = 1, rows[1:]
+    elif len(first) == 2 and len(rows) > 1 and not _labels_questions(first):
+        column = 1
+    else:
+        return None
+    if any(_heads_answers(row[0]) for row in rows):
+        return None
+    return KeyFile(tuple(row[column] for row in rows), tuple(row[0] for row in rows))
+
+
+def _heads_answers(text: str) -> bool:
+    words = folded(text)
+    return bool(KEY_LABEL.fullmatch(words) or _ANSWER_HEADING.fullmatch(words))
+
+
+def _labels_questions(row: list[str]) -> bool:
+    counted = [str(number + 1) for number in range(len(row))]
+    return all(map(names_a_question, row)) or list(map(plain_form, row)) == counted
+
+
+def _is_row_of_answers(row: list[str]) -> bool:
+    letters = sum(kind_of(cell) in (Kind.LETTER, Kind.SEVERAL) for cell in row)
+    return 2 * letters > len(row) or bool(KEY_LABEL.fullmatch(folded(row[0])))

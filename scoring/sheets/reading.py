@@ -1,0 +1,21 @@
+"""From an uploaded file to an answer sheet."""
+
+from dataclasses import replace
+
+from .answer_sheet import AnswerSheet
+from .exports import refuse_known_exports
+from .grid import Grid
+from .key_file import read_key_file
+from .plain import read_plain
+from .rows import read_table
+
+
+def read_sheet(data: bytes, key: bytes | None = None) -> AnswerSheet:
+    """Understand a file of answers, with its key if that is a file of its own.
+
+    Raises `MissingKeyError` when the answers need a key, and `SheetError` for any other fault.
+    """
+    table = read_table(data)
+    refuse_known_exports(table.rows)
+    sheet = read_plain(Grid.from_rows(table.rows), None if key is None else read_key_file(key))
+    return replace(sheet, notes=table.notes + sheet.notes)

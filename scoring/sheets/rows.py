@@ -1,0 +1,62 @@
+"""The one step from a file's bytes to rows of text, whatever the table is about."""
+
+from dataclasses import dataclass
+
+from .answer_sheet import SheetError
+from .delimited import read_delimited
+from .limits import MAX_CELL_LENGTH, check_file_size
+from .phrases import column_name
+from .workbook import read_workbook
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_OTHER_SIGNATURES = {
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or one with a password",
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a compressed archive",
+    b"{\\rtf": "a rich text document",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's rows, and a sentence for each part of the file that is not among them."""
+
+    rows: list[list[str]]
+    notes: tuple[str, ...] = ()
+
+
+def read_rows(data: bytes) -> list[list[str]]:
+    """The cells of a CSV, TSV or xlsx file, which is judged by its content.
+
+    `rows[i]` is the row that a spreadsheet numbers i + 1, so empty rows stay. Rows can differ in
+    length, and cells keep any spaces at their end.
+    """
+    return read_table(data).rows
+
+
+def read_table(data: bytes) -> Table:
+    """`read_rows`, for a caller that can tell the user what was left out."""
+    check_file_size(len(data))
+    for signature, kind in _OTHER_SIGNATURES.items():
+        if data.startswith(signature):
+            raise SheetError(f"This file is {kind}. Save the table as plain xlsx or CSV.")
+    if data.startswith(_ZIP_SIGNATURE):
+        table = Table(*read_workbook(data))
+    else:
+        table = Table(read_delimited(data))
+    if not any(cell.strip() for row in table.rows for cell in row):
+        raise SheetError("The file is empty. Check that it was saved, and choose it again.")
+    _check_cell_lengths(table.rows)
+    return table
+
+
+def _check_cell_lengths(rows: list[list[str]]) -> None:
+    for number, row in enumerate(rows, start=1):
+        # Joining a row is several times quicker than measuring each of its cells.
+        if len("".join(row)) > MAX_CELL_LENGTH and len(cell := max(row, key=len)) > MAX_CELL_LENGTH:
+            raise SheetError(
+                f"Row {number}, column {column_name(row.index(cell))} holds more than "
+                f"{MAX_CELL_LENGTH:,} characters. Shorten that cell."
+            )

@@ -1,0 +1,143 @@
+"""The words that head columns and label rows.
+
+English, German, French, Spanish, Portuguese, Italian, Dutch and Swedish. The patterns are matched
+against `folded` text.
+"""
+
+import re
+import unicodedata
+from enum import Enum, auto
+
+
+class Role(Enum):
+    """What a heading says its column holds."""
+
+    IDENTIFIER = auto()
+    # "Student" alone, which heads identifiers in one file and names in the next.
+    STUDENT = auto()
+    LOGIN = auto()
+    EMAIL = auto()
+    # "No." or "#", which may only count the rows.
+    SERIAL = auto()
+    NAME = auto()
+    FIRST_NAME = auto()
+    LAST_NAME = auto()
+    GROUP = auto()
+    SECTION = auto()
+    GENDER = auto()
+    VERSION = auto()
+    # "Question" alone, over a list of questions.
+    QUESTION_LIST = auto()
+    # Totals, grades, dates and remarks.
+    ASIDE = auto()
+
+
+IDENTIFYING = (Role.IDENTIFIER, Role.STUDENT, Role.LOGIN, Role.EMAIL, Role.SERIAL)
+NAMING = (Role.NAME, Role.FIRST_NAME, Role.LAST_NAME)
+GROUPING = (Role.GROUP, Role.GENDER, Role.SECTION)
+
+_STUDENT = (
+    "(?:student|pupil|learner|candidate|examinee|participant|respondent|person|schuler(?:in)?"
+    "|teilnehmer|etudiante?|eleve|candidat|estudiante|alumn[oa]|alun[oa]|estudante|studente"
+    "|alunno|leerling|elev)s?"
+)
+_NUMBER = "(?:id|no|n|nr|num|number|nummer|numero|code|codigo|#)"
+_QUESTION = (
+    "(?:q|qn|qu|question|item|problem|task|frage|aufgabe|pregunta|questao|pergunta|domanda|vraag"
+    "|fraga)"
+)
+_OF = "(?: (?:de|del|do|da|di|d|de l))?"
+_ROLE_PATTERNS = {
+    Role.IDENTIFIER: (
+        rf"(?:(?!{_QUESTION} )[a-z]+ ){{0,2}}id|id(?: {_NUMBER}| {_STUDENT})|[su]id|userid|sisid"
+        rf"|(?:{_STUDENT}|roll|reg|registration|matric|admission|index|seat) ?{_NUMBER}"
+        rf"|{_NUMBER}{_OF} (?:{_STUDENT}|id|matricula)|identifier|identifiant|identificador"
+        r"|registration|roll|matrikel ?(?:nummer|nr)?|matricul[ae]|matricola|kennung|dni|codigo"
+    ),
+    Role.STUDENT: _STUDENT,
+    Role.LOGIN: r"user ?(?:name)?|login|netid|benutzername|usuario|identifiant de connexion",
+    Role.EMAIL: rf"(?:{_STUDENT} |adresse )?e? ?mail(?: ?add?resse?)?|courriel|correo(?: \w+)?",
+    Role.SERIAL: rf"(?:s |sl |sr |lfd )?{_NUMBER}",
+    Role.FIRST_NAME: (
+        rf"(?:{_STUDENT} )?(?:first|given|fore) ?names?|first|vorname|prenom|voornaam|fornamn"
+    ),
+    Role.LAST_NAME: (
+        rf"(?:{_STUDENT} )?(?:last|family|sur) ?name|last|nachname|familienname|nom de famille"
+        r"|apellidos?|sobrenome|apelido|cognome|achternaam|efternamn"
+    ),
+    Role.NAME: (
+        rf"(?:{_STUDENT} ?(?:s )?|full ?)?names?|name of {_STUDENT}|naam|namn"
+        rf"|(?:nom|nombres?|nome)(?: complet| completo|{_OF} {_STUDENT})?"
+        r"|nom (?:et )?prenom|name vorname|nombre y apellidos?|apellidos? y nombres?"
+    ),
+    Role.GROUP: r"group|gruppe|groupe|grupo|gruppo|groep|grupp",
+    Role.SECTION: (
+        r"(?:sections?|class|period|cohort|class ?room)(?: name)?|klasse|classe|clase|seccion"
+        r"|turma|sezione|klass?"
+    ),
+    Role.GENDER: r"gender|sex|geschlecht|sexe|genre|sexo|genero|sesso|geslacht|kon",
+    Role.VERSION: (
+        r"(?:(?:key|test|exam|quiz) ?)?(?:versione?|form|variante?|booklet)(?: code| id| no)?"
+        r"|versao|versie|forma|sujet"
+    ),
+    Role.QUESTION_LIST: rf"{_QUESTION}s?(?: ?{_NUMBER})?",
+    Role.ASIDE: (
+        r"(?:(?:raw|final|overall|letter|test|exam|total|max|num|number|no|n|percent|pct|#|%) ?)*"
+        r"(?:%|total[et]?|sum|summe|somme|suma|soma|totaal|summa|gesamt\w*|scores?|points|pts"
+        r"|punkte|puntos|pontos|punti|punten|poang|puntuacion|puntaje|punteggio|marks?|grade|not[ae]"
+        r"|notes|voto|cijfer|betyg|calificacion|result|resultat|resultado|ergebnis|percent|pct"
+        r"|percentage|prozent|pourcentage|porcentaje|correct|incorrect|wrong|aciertos|acertos"
+        r"|average|mean|rank|pass|passed|pass fail|bestanden|absent|present|attendance|late|status"
+        r"|age|year|date|datum|fecha|time|timestamp|attempt|comments?|remarks?|questions)"
+        r"(?: %| (?:out )?of \d+| max \d+| \d\d+)?"
+    ),
+}
+# "Form ID" is a version, though it ends like an identifier.
+_ROLES = {role: re.compile(_ROLE_PATTERNS[role]) for role in (Role.VERSION, *_ROLE_PATTERNS)}
+
+_QUESTION_HEADING = re.compile(rf"{_QUESTION} ?(?:{_NUMBER} ?)?\d+.*")
+_KEY = (
+    "(?:(?:answer|master|scoring) ?)?keys?|(?:correct|right) (?:answers?|responses?|options?)"
+    "|answers?|solutions?|losung(?:en)?|(?:losungs)?schlussel|musterlosung|corrige|cle|clave"
+    "|bonnes? reponses?|respuestas? correctas?|gabarito|chiave|soluzion[ei]|sleutel|facit"
+)
+KEY_LABEL = re.compile(
+    rf"(?:{_KEY})(?: ?(?:version |form )?(?:\d|\b[a-z]))?|(?:version|form) \w key"
+)
+SUMMARY_LABEL = re.compile(
+    r"(?:(?:class|overall|group|grand|item|question|section) )?"
+    r"(?:averages?|avg|mean|median|mode|totals?|sum|count|sd|st?d ?dev|std|standard deviation"
+    r"|difficulty|facility|discrimination|p value|maximum|minimum|weights?|points|topics?"
+    r"|(?:%|#|percent|percentage|number|num|total|proportion) ?(?:correct|right|wrong)|%|percent"
+    r"|(?:max|maximum|possible|total) (?:points|score|marks)|points possible|out of"
+    r"|durchschnitt|mittelwert|summe|gesamt|moyenne|somme|promedio|media|suma|soma|totale"
+    r"|gemiddelde|totaal|medel|summa)(?: score| correct| %)?"
+)
+# Also the names of people.
+DOUBTFUL_SUMMARY_LABEL = re.compile("max|min")
+
+_WORD = re.compile(r"[^\W_]+|[%#]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def folded(text: str) -> str:
+    """Lower-case words without accents or punctuation: "N° d’élève" becomes "n d eleve"."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+def role_of(heading: str) -> Role | None:
+    words = folded(heading)
+    if len(words) > 60:
+        return None
+    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+
+
+def names_a_question(heading: str) -> bool:
+    """Whether a heading is one such as "Q7" or "Frage 7"."""
+    return bool(_QUESTION_HEADING.fullmatch(folded(heading)))
+
+
+def is_key_label(text: str) -> bool:
+    return bool(KEY_LABEL.fullmatch(folded(text)))

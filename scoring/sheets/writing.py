@@ -1,0 +1,60 @@
+"""Tables to download, in which text stays text and numbers stay numbers."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import xlsxwriter
+
+Value = str | int | float | None
+
+_FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_FORBIDDEN_IN_TITLE = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
+_LONGEST_TITLE = 31
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 50
+
+
+def write_csv(
+    header: Sequence[str], rows: Iterable[Sequence[Value]], *, for_spreadsheet: bool = False
+) -> bytes:
+    """UTF-8 text. `for_spreadsheet` adds the byte order mark that Excel needs to read accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in chain([header], rows))
+    return text.getvalue().encode("utf-8-sig" if for_spreadsheet else "utf-8")
+
+
+def _csv_cell(value: Value) -> Value:
+    if isinstance(value, str):
+        # The apostrophe keeps a spreadsheet from running the text as a formula.
+        return f"'{value}" if _FORMULA_START.match(value) else value
+    return value if value is not None and math.isfinite(value) else None
+
+
+def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Value]], *, title: str) -> bytes:
+    """A workbook with one worksheet, named after `title`, under a frozen bold header."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        worksheet = workbook.add_worksheet(_worksheet_name(title))
+        bold = workbook.add_format({"bold": True, "bottom": 1})
+        # The text format keeps an identifier's leading zeros even when its cell is edited.
+        text = workbook.add_format({"num_format": "@"})
+        widths: dict[int, int] = {}
+        for row, values in enumerate(chain([header], rows)):
+            for column, value in enumerate(values):
+                if isinstance(value, str):
+                    worksheet.write_string(row, column, value, text if row else bold)
+                    widths[column] = max(widths.get(column, _NARROWEST_COLUMN), len(value))
+                elif value is not None and math.isfinite(value):
+                    worksheet.write_number(row, column, value)
+        for column, width in widths.items():
+            worksheet.set_column(column, column, min(width, _WIDEST_COLUMN) + 2)
+        worksheet.freeze_panes(1, 0)
+    return file.getvalue()
+
+
+def _worksheet_name(title: str) -> str:
+    name = " ".join(_FORBIDDEN_IN_TITLE.sub(" ", title).split())
+    return name[:_LONGEST_TITLE].strip("' ") or "Sheet1"
