@@ -54,7 +54,8 @@ class Cascade:
             student_design = np.einsum("jg,jgk->jk", total_weights, design[minima.nodes])
             gradient -= block.right.astype(float).T @ student_design
             total_attendance += _attendance(block, minima.nodes, total_weights)
-            attendance += _attendance(block, minima.nodes, np.abs(weights))
+            # At an end of the scale one weight is negative, which a variance must not be.
+            attendance += _attendance(block, minima.nodes, np.maximum(weights, 0))
 
         probability = expit(likelihood.log_odds)
         gradient += (total_attendance * probability) @ design

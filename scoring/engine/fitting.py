@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from .anchors import anchor_weights, anchors
 from .arrays import Floats, Integers
 from .cascade import Cascade
 from .curves import Curves
@@ -13,9 +13,8 @@ from .density import TiltedScaledBeta, fit_density
 from .estimates import estimate
 from .fallback import reason_to_count
 from .initial import binned_curves
-from .items import difficulties
 from .likelihood import Grid
-from .marks import Marks, mid_ranks
+from .marks import Marks
 from .model import Model
 from .optimisers import OnIteration, Solution, projected_newton, quasi_newton
 from .penalty import Penalty
@@ -108,20 +107,11 @@ def _refine(
         marks=marks,
         grid=Grid.over(start.basis),
         penalty=Penalty.build(start.basis, smoothing, density.spread),
-        anchors=density.quantile(mid_ranks(marks.scaled_number_correct)),
-        anchor_weights=_anchor_weights(marks, smoothing),
+        anchors=anchors(marks, density, smoothing),
+        anchor_weights=anchor_weights(marks, smoothing),
     )
     minimise = projected_newton if smoothing.optimiser == "newton" else quasi_newton
     return minimise(cascade, start.coefficients, smoothing, on_iteration)
-
-
-def _anchor_weights(marks: Marks, smoothing: Smoothing) -> Floats:
-    """(students,) λH. A relative one is divided by the error variance of number correct."""
-    if not smoothing.relative:
-        return np.full(marks.students, smoothing.anchor)
-    share_right = difficulties(marks)
-    error_variance = max(np.nansum(share_right * (1 - share_right)), 0.25)
-    return np.asarray(smoothing.anchor / error_variance * marks.number_shown / marks.questions)
 
 
 def _stage(report: Progress, start: float, end: float, step: str) -> OnIteration:

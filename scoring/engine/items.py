@@ -47,8 +47,8 @@ def observed_proportions(marks: ArrayLike, scores: ArrayLike) -> ObservedProport
     values = np.asarray(scores, dtype=float)
     if values.shape != (checked.students,) or not np.isfinite(values).all():
         raise ValueError(f"There must be a finite score for each of {checked.students} students.")
-    # Groups grow in number and in size together: 3 of 10 students, or 10 of 40.
-    wanted = min(round(np.sqrt(checked.students) / 2 + 0.1), MAX_GROUPS)
+    # Groups grow in number and in size together: 3 for a class of 30, 10 for a class of 400.
+    wanted = min(np.ceil(np.sqrt(checked.students) / 2), MAX_GROUPS)
     used, group = np.unique((mid_ranks(values) * wanted).astype(int), return_inverse=True)
     right, shown = checked.tally(group, len(used))
     centres = np.bincount(group, values) / np.bincount(group)

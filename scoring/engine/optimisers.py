@@ -15,6 +15,9 @@ OnIteration = Callable[[int], None]
 
 # A step that promises less than this much log-likelihood for each answer ends the search.
 TOLERANCE = 1e-8
+# F has a kink wherever a student reaches an end of the scale, and beside one the search may
+# stall or creep. It has still converged if what is left to gain is far below sampling noise.
+STALL_TOLERANCE = 0.1
 MAX_HALVINGS = 12
 
 
@@ -66,16 +69,18 @@ def projected_newton(
     negligible = TOLERANCE * cascade.marks.number_shown.sum()
 
     current = cascade.evaluate(np.maximum(start, floor))
-    for done in range(smoothing.iterations):
+    done = 0
+    while True:
         on_iteration(done)
         step = _feasible_step(current, cascade.penalty, floor)
-        if -np.vdot(current.gradient, step) <= negligible:
+        promised = -float(np.vdot(current.gradient, step))
+        if promised <= negligible:
             return Solution(current.coefficients, True, done)
-        better = _line_search(cascade, current, step, floor)
+        exhausted = done == smoothing.iterations
+        better = None if exhausted else _line_search(cascade, current, step, floor)
         if better is None:
-            return Solution(current.coefficients, False, done)
-        current = better
-    return Solution(current.coefficients, False, smoothing.iterations)
+            return Solution(current.coefficients, promised <= STALL_TOLERANCE, done)
+        current, done = better, done + 1
 
 
 def _line_search(

@@ -14,6 +14,8 @@ class Smoothing:
     iterations: int  # at most; 0 keeps the binned curves
     anchor: float  # λH of equation (14)
     curvature: float  # λF of equation (15)
+    anchor_growth: float = 0.0  # λH grows by this share for each question per student
+    small_class: int = 0  # the class size at which Q lies halfway to number correct
     level: float = 0.0  # pulls log-odds toward 0, which keeps a unanimous question finite
     shared_slope: float = 0.0  # pulls each curve's slope toward that of the test's mean curve
     shared_curvature: float = 0.0  # and its curvature
@@ -36,14 +38,16 @@ _GUARDED = Smoothing(
     optimiser="newton",
     iterations=100,
     anchor=1.0,
-    curvature=0.1,
-    level=0.002,
-    shared_slope=1.0,
-    shared_curvature=2.0,
+    curvature=0.01,
+    anchor_growth=10.0,
+    small_class=100,
+    level=0.0003,
+    shared_slope=1.2,
+    shared_curvature=1.0,
     monotone=True,
     relative=True,
 )
-_UNGUARDED = replace(_GUARDED, shared_slope=0.05, monotone=False)
+_UNGUARDED = replace(_GUARDED, shared_slope=0.1, monotone=False)
 _PRINTED = Smoothing(optimiser="quasi-newton", iterations=20, anchor=0.01, curvature=0.1)
 
 SETTINGS = {
