@@ -22,30 +22,15 @@ class Kind(IntEnum):
     TEXT = 7
 
 
-_OMISSIONS = {
-    "BLANK",
-    "OMIT",
-    "OMITTED",
-    "NA",
-    "N/A",
-    "NAN",
-    "NULL",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "_",
-    "?",
-}
+_OMISSIONS = {"BLANK", "OMIT", "OMITTED", "NA", "N/A", "NAN", "NULL", "--", *"-–—._?"}
 _ABSENCES = {"ABS", "ABSENT", "ABSENTE", "ABWESEND", "AFWEZIG", "ASSENTE", "AUSENTE", "EXCUSED"}
 UNKNOWN_MARKS = {"MULT", "MULTI", "MULTIPLE", "*"}
 _TRUE = {"TRUE", "WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR"}
 _FALSE = {"FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR"}
 TRUTH_VALUES = _TRUE | _FALSE
 POINTS = {
-    **dict.fromkeys(_TRUE | {"1", "CORRECT", "RIGHT", "✓", "✔"}, 1.0),
-    **dict.fromkeys(_FALSE | {"0", "INCORRECT", "WRONG", "✗", "✘"}, 0.0),
+    **dict.fromkeys(_TRUE | {"1", "1.000", "1,000", "CORRECT", "RIGHT", "✓", "✔"}, 1.0),
+    **dict.fromkeys(_FALSE | {"0", "0.000", "0,000", "INCORRECT", "WRONG", "✗", "✘"}, 0.0),
 }
 _KINDS = {
     "": Kind.EMPTY,
@@ -57,8 +42,8 @@ _KINDS = {
 }
 
 # 1.0, 1,00 and (b). Three zeros after the point could be a thousand, so they stay.
-_DRESSED = re.compile(r"\+?(-?\d+)(?:[.,](?:0{1,2}|0{4,}))?|'?\(?([^\W_])[.)]?")
-_SEVERAL_LETTERS = re.compile(r"[(\[]?[A-H](?:[ ,;+&/|]*[A-H]){1,7}[)\]]?")
+_DRESSED = re.compile(r"\+?(-?\d+)(?:[.,](?:0{1,2}|0{4,}))?(?:E\+00)?|'?\(?([^\W_])[.)]?")
+_SEVERAL_LETTERS = re.compile(r"[(\[]?[A-H](?:[ ,;+&/|]*[A-H]){1,7}[.)\]]?")
 _EITHER = re.compile(r"\s+OR\s+|\s*\|\s*|(?<=\b[A-Z])\s*/\s*(?=[A-Z]\b)")
 # Turns away most identifiers and names in one step, since a large file has one of each per row.
 _CODE_OR_FULL_NAME = re.compile(r"\w*\d\d|\w\w\w+ \w\w")
@@ -77,12 +62,17 @@ def kind_of(text: str) -> Kind:
     form = plain_form(text)
     if form in _KINDS:
         return _KINDS[form]
-    if len(form) == 1 and form.isalpha():
-        return Kind.LETTER
-    return Kind.SEVERAL if marked_letters(form) else Kind.TEXT
+    if not is_letters(form):
+        return Kind.TEXT
+    return Kind.LETTER if len(form) == 1 else Kind.SEVERAL
 
 
-def marked_letters(form: str) -> str:
+def is_letters(form: str) -> bool:
+    """Whether a response is one letter, or several marked together."""
+    return form.isalpha() if len(form) == 1 else bool(_marked_letters(form))
+
+
+def _marked_letters(form: str) -> str:
     """The letters of a response with several marks, in order: "AC" for "C, A". Otherwise ""."""
     if not _SEVERAL_LETTERS.fullmatch(form):
         return ""
@@ -95,7 +85,7 @@ def option_label(text: str, *, lettered: bool) -> str:
     form = plain_form(text)
     if form in TRUTH_VALUES:
         return "T" if form in _TRUE else "F"
-    return (lettered and marked_letters(form)) or form
+    return (lettered and _marked_letters(form)) or form
 
 
 def alternatives(keyed: str) -> list[str]:

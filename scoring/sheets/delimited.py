@@ -10,7 +10,8 @@ import charset_normalizer
 from .answer_sheet import SheetError
 from .limits import MAX_CELL_LENGTH, check_shape
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# In order of preference: a short file in UTF-8 is often valid Windows-1252 as well.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 # Commas also stand in names and decimals, so they need more evidence than the others.
 _DELIMITER_WEIGHTS = {",": 1.0, "\t": 1.6, ";": 1.5, "|": 1.0}
 _SAMPLE_LENGTH = 65_536
@@ -28,9 +29,10 @@ def read_delimited(data: bytes) -> list[list[str]]:
 
 def _decode(data: bytes) -> str:
     # A table is mostly punctuation, which the default threshold would reject as noise.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise SheetError(
             "This file is not a table in a known text encoding. "

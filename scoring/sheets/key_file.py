@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .answer_sheet import SheetError
-from .cells import Kind, kind_of, plain_form
+from .cells import is_letters, plain_form
 from .phrases import listed, named, quoted
 from .rows import read_rows
-from .vocabulary import KEY_LABEL, Role, folded, names_a_question, role_of
+from .vocabulary import Role, folded, is_key_label, names_a_question, role_of
 
 _NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)\s*[.):=\-\s]\s*([^\W\d].*|(?<=\s)\d)")
-_NUMBERED_ANSWER = re.compile(r"([^\W\d]*\d+)\s*[.):=\-]?\s*([A-Za-z]+)\b[\s,;]*")
+_NUMBERED_ANSWER = re.compile(r"\b([^\W\d]*\d+)\s*[.):=\-]?\s*([A-Za-z]+)\b[\s,;]*")
 _ANSWER_HEADING = re.compile(
     "correct|response|antwort|reponse|respuesta|resposta|risposta|antwoord"
 )
@@ -36,6 +36,7 @@ class KeyFile:
                 )
             return list(self.answers)
         own, wanted = _comparable(self.labels, labels)
+        _check_each_is_listed_once(self.labels, own)
         answers = dict(zip(own, self.answers, strict=True))
         if missing := [
             quoted(label)
@@ -66,25 +67,24 @@ def _comparable(own: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], l
     return sides[0], sides[1]
 
 
+def _check_each_is_listed_once(labels: Sequence[str], names: list[str]) -> None:
+    counts = Counter(names)
+    repeated = {
+        name: quoted(label) for label, name in zip(labels, names, strict=True) if counts[name] > 1
+    }
+    if repeated:
+        raise SheetError(
+            f"The key file lists {listed(list(repeated.values()))} more than once. Give each "
+            "question one line, and write “A or C” where either answer is right."
+        )
+
+
 def read_key_file(data: bytes) -> KeyFile:
     try:
         rows = read_rows(data)
     except SheetError as error:
         raise SheetError(f"The key file cannot be read. {error}") from error
-    key = _understand(_trimmed(rows))
-    counts = Counter(map(folded, key.labels))
-    if repeated := [
-        quoted(label) for label in dict.fromkeys(key.labels) if counts[folded(label)] > 1
-    ]:
-        raise SheetError(
-            f"The key file lists {listed(repeated)} more than once. Give each question one line, "
-            "and write “A or C” where either answer is right."
-        )
-    if not key.labels and "" in key.answers:
-        raise SheetError(
-            f"Answer {key.answers.index('') + 1} of the key file is empty. Fill it in."
-        )
-    return key
+    return _understand(_trimmed(rows))
 
 
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:
@@ -111,6 +111,7 @@ def _understand(rows: list[list[str]]) -> KeyFile:
     if len(rows) == 1:
         return _from_row(rows[0])
     if len(rows) == 2 and not _is_row_of_answers(rows[0]):
+        # The second row may be copied from a sheet, with KEY under the identifier.
         pairs = [
             (answer, label)
             for label, answer in zip(*rows, strict=True)
@@ -174,8 +175,7 @@ def _from_list(rows: list[list[str]]) -> KeyFile | None:
 
 
 def _heads_answers(text: str) -> bool:
-    words = folded(text)
-    return bool(KEY_LABEL.fullmatch(words) or _ANSWER_HEADING.fullmatch(words))
+    return is_key_label(text) or bool(_ANSWER_HEADING.fullmatch(folded(text)))
 
 
 def _labels_questions(row: list[str]) -> bool:
@@ -184,5 +184,5 @@ def _labels_questions(row: list[str]) -> bool:
 
 
 def _is_row_of_answers(row: list[str]) -> bool:
-    letters = sum(kind_of(cell) in (Kind.LETTER, Kind.SEVERAL) for cell in row)
-    return 2 * letters > len(row) or bool(KEY_LABEL.fullmatch(folded(row[0])))
+    letters = sum(is_letters(plain_form(cell)) for cell in row)
+    return 2 * letters > len(row) or is_key_label(row[0])

@@ -89,11 +89,15 @@ _ROLE_PATTERNS = {
         r"|percentage|prozent|pourcentage|porcentaje|correct|incorrect|wrong|aciertos|acertos"
         r"|average|mean|rank|pass|passed|pass fail|bestanden|absent|present|attendance|late|status"
         r"|age|year|date|datum|fecha|time|timestamp|attempt|comments?|remarks?|questions)"
-        r"(?: %| (?:out )?of \d+| max \d+| \d\d+)?"
+        r"(?: %| (?:out )?of \d+| max \d+)?"
     ),
 }
 # "Form ID" is a version, though it ends like an identifier.
 _ROLES = {role: re.compile(_ROLE_PATTERNS[role]) for role in (Role.VERSION, *_ROLE_PATTERNS)}
+
+_LONGEST_ROLE = 60
+# The end of "Total (max 12)" or "Score /12".
+_QUALIFIER = re.compile(r"(?<=\S) ?(?:\(|/ ?\d).*")
 
 _QUESTION_HEADING = re.compile(rf"{_QUESTION} ?(?:{_NUMBER} ?)?\d+.*")
 _KEY = (
@@ -101,10 +105,10 @@ _KEY = (
     "|answers?|solutions?|losung(?:en)?|(?:losungs)?schlussel|musterlosung|corrige|cle|clave"
     "|bonnes? reponses?|respuestas? correctas?|gabarito|chiave|soluzion[ei]|sleutel|facit"
 )
-KEY_LABEL = re.compile(
+_KEY_LABEL = re.compile(
     rf"(?:{_KEY})(?: ?(?:version |form )?(?:\d|\b[a-z]))?|(?:version|form) \w key"
 )
-SUMMARY_LABEL = re.compile(
+_SUMMARY_LABEL = re.compile(
     r"(?:(?:class|overall|group|grand|item|question|section) )?"
     r"(?:averages?|avg|mean|median|mode|totals?|sum|count|sd|st?d ?dev|std|standard deviation"
     r"|difficulty|facility|discrimination|p value|maximum|minimum|weights?|points|topics?"
@@ -113,8 +117,7 @@ SUMMARY_LABEL = re.compile(
     r"|durchschnitt|mittelwert|summe|gesamt|moyenne|somme|promedio|media|suma|soma|totale"
     r"|gemiddelde|totaal|medel|summa)(?: score| correct| %)?"
 )
-# Also the names of people.
-DOUBTFUL_SUMMARY_LABEL = re.compile("max|min")
+_ROW_LABEL = re.compile(f"{_KEY_LABEL.pattern}|{_SUMMARY_LABEL.pattern}|max|min")
 
 _WORD = re.compile(r"[^\W_]+|[%#]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -128,8 +131,8 @@ def folded(text: str) -> str:
 
 
 def role_of(heading: str) -> Role | None:
-    words = folded(heading)
-    if len(words) > 60:
+    words = folded(_QUALIFIER.sub("", heading))
+    if len(words) > _LONGEST_ROLE:
         return None
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
 
@@ -140,4 +143,13 @@ def names_a_question(heading: str) -> bool:
 
 
 def is_key_label(text: str) -> bool:
-    return bool(KEY_LABEL.fullmatch(folded(text)))
+    return bool(_KEY_LABEL.fullmatch(folded(text)))
+
+
+def is_row_label(text: str) -> bool:
+    """Whether text marks a row as a key or a summary, such as "Average"."""
+    return bool(_ROW_LABEL.fullmatch(folded(text)))
+
+
+def is_also_a_first_name(label: str) -> bool:
+    return folded(label) in ("max", "min")

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import reduce
 from typing import IO
 
 from python_calamine import (
@@ -14,7 +15,6 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
-from xlsxwriter.utility import xl_cell_to_rowcol
 
 from .answer_sheet import SheetError
 from .limits import MEGABYTE, check_shape, check_unpacked_size
@@ -87,28 +87,33 @@ def _check_before_loading(data: bytes) -> None:
             raise SheetError("This file is not an xlsx workbook. Save the table as xlsx or CSV.")
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            if "worksheets/" in member.filename and member.filename.endswith(".xml"):
-                with archive.open(member) as worksheet:
-                    _check_extent(worksheet)
+            # A worksheet can go by any name, and no other part has cells to find.
+            with archive.open(member) as part:
+                _check_extent(part)
 
 
-def _check_extent(worksheet: IO[bytes]) -> None:
+def _check_extent(part: IO[bytes]) -> None:
     height = width = 0
-    for xml in _whole_tags(worksheet):
+    for xml in _whole_tags(part):
         addresses = _CELL_ADDRESS.findall(xml)
         numbers = {number for _, number in addresses}
         if _CELL_WITHOUT_ADDRESS.search(xml):
             numbers.update(_ROW_NUMBER.findall(xml))
         height = max([height, *map(int, numbers)])
-        for letters in {letters for letters, _ in addresses}:
-            # Four letters already lie beyond the last column of any spreadsheet.
-            width = max(width, xl_cell_to_rowcol(f"{letters[:4].decode().upper()}1")[1] + 1)
+        width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
         check_shape(height, width)
+
+
+def _column_number(letters: bytes) -> int:
+    """1 for A and 27 for AA. Four letters already lie beyond the end of any spreadsheet."""
+    return reduce(
+        lambda number, letter: 26 * number + letter - ord("A") + 1, letters[:4].upper(), 0
+    )
 
 
 def _whole_tags(xml: IO[bytes]) -> Iterator[bytes]:
     """The document in pieces that end between two tags."""
     rest = b""
     while piece := xml.read(4 * MEGABYTE):
-        whole, bracket, rest = (rest + piece).rpartition(b">")
+        whole, bracket, rest = (rest[-MEGABYTE:] + piece).rpartition(b">")
         yield whole + bracket

@@ -20,6 +20,10 @@ def count_kinds(grid: Grid, rows: Indices) -> NDArray[np.intp]:
     return np.array([np.bincount(kinds[rows], minlength=len(Kind)) for kinds in grid.kinds.T])
 
 
+def has_responses(counts: NDArray[np.intp]) -> bool:
+    return bool(counts[Kind.MARK :].any())
+
+
 def mostly(counts: NDArray[np.intp], *kinds: Kind) -> bool:
     """Whether more than half of the responses in these counts are of these kinds."""
     return bool(2 * counts[..., list(kinds)].sum() > counts[..., Kind.MARK :].sum())
@@ -32,19 +36,18 @@ def find_questions(outline: Outline, counts: NDArray[np.intp], keyed: Collection
     that the fault is reported instead of the question being dropped.
     """
     headings = outline.headings
-    answered = counts[:, Kind.MARK :].any(axis=1)
-    # Without a header, only its answers can show that a keyed column is a question.
     open_columns = [
         column
         for column, role in enumerate(outline.roles)
-        if (answered[column] or (column in keyed and headings[column]))
+        if (has_responses(counts[column]) or column in keyed)
         and (role is None or _is_lone_letter(outline, column))
     ]
     alike = _holding_answers(counts, open_columns)
     questions = {column for column in open_columns if names_a_question(headings[column])}
     if keyed:
-        questions |= {column for column in open_columns if column in keyed and headings[column]}
-        questions |= {column for column in alike if column in keyed}
+        questions |= _keyed_questions(
+            outline, [c for c in open_columns if c in keyed], alike, counts
+        )
     else:
         questions |= set(alike)
     questions = _without_outliers(headings, questions)
@@ -53,18 +56,42 @@ def find_questions(outline: Outline, counts: NDArray[np.intp], keyed: Collection
 
     first, last = min(questions), max(questions)
     series = Counter(_series(headings[column]) for column in questions)
+    has_header = any(headings)
     for column in open_columns:
-        in_series = "0" in (pattern := _series(headings[column])) and series[pattern] > 1
-        inside = first < column < last and (column in alike or not any(headings))
-        spills_over = column == last + 1 and column in alike and not headings[column]
-        if in_series or inside or (spills_over and any(headings)):
+        if has_header:
+            in_series = "0" in (pattern := _series(headings[column])) and series[pattern] > 1
+            spills_over = column == last + 1 and not headings[column]
+            belongs = in_series or (column in alike and (first < column < last or spills_over))
+        else:
+            reached_by_nobody = column > last and not has_responses(counts[column])
+            belongs = first < column < last or reached_by_nobody
+        if belongs:
             questions.add(column)
     return sorted(questions)
 
 
+def _keyed_questions(
+    outline: Outline, keyed: list[int], alike: list[int], counts: NDArray[np.intp]
+) -> set[int]:
+    """A formula copied down the sheet gives the KEY row subtotals too, beside its letters."""
+    lettered = 2 * sum(mostly(counts[column], Kind.LETTER) for column in keyed) > len(keyed)
+    return {
+        column
+        for column in keyed
+        if column in alike
+        or (outline.headings[column] and not (lettered and _holds_numbers(outline, column)))
+    }
+
+
+def _holds_numbers(outline: Outline, column: int) -> bool:
+    texts = outline.sample(column)
+    return bool(texts) and all(re.fullmatch(r"[\d.,% ]+", text) for text in texts)
+
+
 def _is_lone_letter(outline: Outline, column: int) -> bool:
     """Whether "N" or "Q" is one in a run of questions headed by letters."""
-    return column > 0 and len(outline.headings[column]) == len(outline.headings[column - 1]) == 1
+    pair = outline.headings[max(column - 1, 0) : column + 1]
+    return len(pair) == 2 and all(len(heading) == 1 and heading.isalpha() for heading in pair)
 
 
 def _holding_answers(counts: NDArray[np.intp], columns: list[int]) -> list[int]:
@@ -85,7 +112,15 @@ def _series(heading: str) -> str:
 
 def _without_outliers(headings: list[str], columns: set[int]) -> set[int]:
     """Beside a run of numbered questions, "Retake" or "Band" is not one, whatever it holds."""
-    numbered = [column for column in columns if "0" in _series(headings[column])]
+    patterns = {column: _series(headings[column]) for column in columns}
+    series = Counter(patterns.values())
+    numbered = [
+        column
+        for column, pattern in patterns.items()
+        if ("0" in pattern and series[pattern] > 1)
+        or pattern.startswith("0")
+        or names_a_question(headings[column])
+    ]
     if 2 * len(numbered) <= len(columns):
         return columns
     first, last = min(numbered), max(numbered)
@@ -115,9 +150,8 @@ def label_questions(outline: Outline, columns: list[int]) -> list[str]:
 
 def check_orientation(outline: Outline) -> None:
     """Refuse a table whose rows are questions, which would otherwise be scored as students."""
-    grid = outline.grid
-    first = int(grid.kinds.any(axis=0).argmax())
-    labels = grid.column(first, outline.body[:20])
+    first = int(outline.grid.kinds.any(axis=0).argmax())
+    labels = outline.sample(first)
     counts_questions = len(labels) > 1 and all(map(names_a_question, labels))
     if outline.roles[first] is Role.QUESTION_LIST or (
         counts_questions and not any(map(names_a_question, outline.headings))

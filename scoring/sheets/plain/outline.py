@@ -1,7 +1,7 @@
 """Which row is the header, which hold a key or a summary, and which are left for students."""
 
-import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,23 +9,11 @@ from ..answer_sheet import SheetError
 from ..cells import Kind, plain_form
 from ..grid import Grid, Indices
 from ..phrases import column_name, named, named_rows, quoted
-from ..vocabulary import (
-    DOUBTFUL_SUMMARY_LABEL,
-    IDENTIFYING,
-    KEY_LABEL,
-    NAMING,
-    SUMMARY_LABEL,
-    Role,
-    folded,
-    is_key_label,
-    names_a_question,
-    role_of,
-)
+from ..vocabulary import IDENTIFYING, NAMING, Role, is_key_label, names_a_question, role_of
+from .labels import find_labels
 
+SAMPLE_SIZE = 200
 _ROWS_SEARCHED = 50
-_PLACEHOLDER = re.compile(r"[0\W]*|9+")
-# No label has a number of two digits, and nearly every identifier does.
-_CODE = re.compile(r"\d\d")
 
 
 @dataclass(frozen=True)
@@ -45,6 +33,10 @@ class Outline:
     def place(self, row: int, column: int) -> str:
         return f"Row {row + 1}, column {self.column_name(column)}"
 
+    def sample(self, column: int) -> list[str]:
+        """A column's first filled cells, which are enough to tell what it holds."""
+        return [text for text in self.grid.column(column, self.body[:SAMPLE_SIZE]) if text]
+
     def columns_with(self, *roles: Role) -> list[int]:
         """The columns with these roles, in the order of the roles."""
         return [column for role in roles for column, own in enumerate(self.roles) if own is role]
@@ -63,7 +55,7 @@ def outline_rows(grid: Grid) -> Outline:
     roles = [role_of(heading) for heading in headings]
 
     rows = rows[rows != header] if header is not None else rows
-    labels = _find_labels(grid, rows, headings, roles)
+    labels = find_labels(grid, rows, headings, roles)
     key_rows = [
         row
         for row, label in labels.items()
@@ -94,31 +86,40 @@ def _find_header(grid: Grid, rows: list[int]) -> tuple[int | None, int]:
     """The header row, if there is one, and the row at which the table starts."""
     widest = max(np.count_nonzero(grid.kinds[row]) for row in rows)
     candidates: dict[int, int] = {}
+    below_answers = False
     for row in rows:
         cells = [cell for cell in grid.row(row) if cell]
-        answers = np.count_nonzero((grid.kinds[row] > Kind.EMPTY) & (grid.kinds[row] < Kind.TEXT))
         if 2 * len(cells) <= widest or len(cells) == 1:
             continue
-        signs = _signs_of_header(cells)
-        if signs or 3 * answers < len(cells):
+        answers = _count_answers(grid, row)
+        if is_key_label(cells[0]):
+            below_answers = True
+        elif signs := _signs_of_header(cells):
             candidates[row] = signs
-        elif candidates or not any(map(is_key_label, cells)):
+        elif 2 * answers > len(cells):
             break
+        elif 3 * answers >= len(cells):
+            below_answers = True
+        elif not below_answers:
+            # Words above the first answers are headings, even if none of them is known.
+            candidates[row] = 0
     if candidates:
         header = max(candidates, key=candidates.__getitem__)
         return header, header
-    with_answers = (row for row in rows if np.isin(grid.kinds[row], range(1, Kind.TEXT)).any())
-    return None, next(with_answers, rows[0])
+    return None, next((row for row in rows if _count_answers(grid, row)), rows[0])
+
+
+def _count_answers(grid: Grid, row: int) -> int:
+    kinds = grid.kinds[row]
+    return int(np.count_nonzero((kinds > Kind.EMPTY) & (kinds < Kind.TEXT)))
 
 
 def _signs_of_header(cells: list[str]) -> int:
     """How many cells read as headings, in a row that has enough of them to be a header."""
-    if is_key_label(cells[0]):
-        return 0
     roles = [role_of(cell) for cell in cells if len(cell) > 1]
     questions = sum(map(names_a_question, cells))
     numbers = [int(form) for form in map(plain_form, cells) if form.isdecimal() and len(form) < 5]
-    counts_up = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    counts_up = len(numbers) > max(2, len(cells) / 2) and all(a < b for a, b in pairwise(numbers))
     if questions > 1 or counts_up or any(role in IDENTIFYING + NAMING for role in roles):
         return questions + counts_up * len(numbers) + sum(role is not None for role in roles)
     return 0
@@ -128,56 +129,3 @@ def _repeats_of(grid: Grid, header: int, rows: Indices) -> list[int]:
     for column in range(grid.width):
         rows = rows[grid.codes[rows, column] == grid.codes[header, column]]
     return list(rows.tolist())
-
-
-def _find_labels(
-    grid: Grid, rows: Indices, headings: list[str], roles: list[Role | None]
-) -> dict[int, str]:
-    """The rows that carry a label such as KEY or Average in place of a student."""
-    leading = _leading_columns(grid, rows, headings)
-    personal = [column for column, role in enumerate(roles) if role in IDENTIFYING + NAMING]
-    labels = {}
-    for column in sorted({*leading, *personal}):
-        texts, places = grid.distinct(column, rows)
-        found = [place for place, text in enumerate(texts) if _is_label(text)]
-        for row in rows[np.isin(places, found)].tolist():
-            label = grid.cell(row, column)
-            others = [grid.cell(row, other) for other in personal or leading]
-            others = [text for text in others if not _PLACEHOLDER.fullmatch(text)]
-            others = [text for text in others if not _is_label(text)]
-            if DOUBTFUL_SUMMARY_LABEL.fullmatch(folded(label)):
-                is_label = not others and _students_have_codes(grid, rows, personal or leading)
-            else:
-                # Francis Key is a student, but a scanner's KEY sheet may have been given a number.
-                numbered_key = "KEY" in label and all(map(str.isdecimal, others))
-                is_label = not others or numbered_key or roles[column] is Role.IDENTIFIER
-            if is_label:
-                labels.setdefault(row, label)
-    return dict(sorted(labels.items()))
-
-
-def _is_label(text: str) -> bool:
-    if len(text) > 30 or _CODE.search(text):
-        return False
-    words = folded(text)
-    return any(p.fullmatch(words) for p in (KEY_LABEL, SUMMARY_LABEL, DOUBTFUL_SUMMARY_LABEL))
-
-
-def _leading_columns(grid: Grid, rows: Indices, headings: list[str]) -> list[int]:
-    """The first column in use, and those after it that come before any answers."""
-    leading: list[int] = []
-    for column in np.flatnonzero(grid.kinds.any(axis=0)).tolist():
-        kinds = grid.kinds[:, column][rows]
-        holds_answers = 2 * np.count_nonzero(kinds == Kind.TEXT) < np.count_nonzero(kinds)
-        if leading and (holds_answers or names_a_question(headings[column])):
-            break
-        leading.append(column)
-    return leading
-
-
-def _students_have_codes(grid: Grid, rows: Indices, columns: list[int]) -> bool:
-    sample = rows[:_ROWS_SEARCHED]
-    return any(
-        2 * sum(bool(re.search(r"\d", text)) for text in grid.column(column, sample)) > len(sample)
-        for column in columns
-    )

@@ -4,21 +4,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..answer_sheet import AnswerSheet, MissingKeyError, SheetError
-from ..cells import Kind, kind_of, option_label
+from ..cells import Kind, is_letters, option_label
 from ..grid import Grid
 from ..key_file import KeyFile
 from ..phrases import named, named_rows
 from ..vocabulary import folded, is_key_label
+from .choices import read_choices
 from .columns import (
     check_orientation,
     check_single_version,
     count_kinds,
     find_questions,
+    has_responses,
     label_questions,
     mostly,
 )
+from .marks import read_marks
 from .outline import Outline, outline_rows
-from .responses import read_choices, read_marks
 from .students import find_students
 
 
@@ -39,7 +41,8 @@ def read_plain(grid: Grid, key_file: KeyFile | None) -> AnswerSheet:
     labels = dict(zip(columns, label_questions(outline, columns), strict=True))
     key, key_notes = _find_key(outline, labels, key_file)
 
-    counts = count_kinds(grid, students.rows)
+    if len(students.rows) < len(outline.body):
+        counts = count_kinds(grid, students.rows)
     if _holds_marks(counts[columns], key):
         layout, answers = "0/1 marks", read_marks(outline, students.rows, labels)
         key_notes = ["The cells are already marked 0 or 1, so the key is not used."] if key else []
@@ -116,15 +119,16 @@ def _check_keys_agree(outline: Outline, columns: list[int]) -> None:
 def _holds_marks(counts: NDArray[np.intp], key: dict[int, str]) -> bool:
     """Whether the cells say right or wrong, rather than which option was chosen."""
     if not key:
+        # A few other values are slips, to be pointed out. Many are options that need a key.
         faulty_columns = np.count_nonzero(counts[:, Kind.DIGIT :].any(axis=1))
         rare = 5 * counts[:, Kind.DIGIT :].sum() < counts[:, Kind.MARK].sum()
         return bool(rare or 2 * faulty_columns <= len(counts))
-    if counts[:, Kind.DIGIT :].any():
-        return False
     answers = {option_label(answer, lettered=True) for answer in key.values()}
+    if answers == {"1"}:
+        return True
     # A key of true and false, or with a 0, shows that the cells are answers to such questions.
-    lettered = all(kind_of(answer) in (Kind.LETTER, Kind.SEVERAL) for answer in answers)
-    return answers == {"1"} or (lettered and not answers <= {"T", "F"})
+    lettered = all(map(is_letters, answers))
+    return lettered and not answers <= {"T", "F"} and not counts[:, Kind.DIGIT :].any()
 
 
 def _missing_key(counts: NDArray[np.intp]) -> MissingKeyError:
@@ -139,11 +143,9 @@ def _missing_key(counts: NDArray[np.intp]) -> MissingKeyError:
 
 def _notes_on_skipped(outline: Outline, counts: NDArray[np.intp], used: list[int]) -> list[str]:
     unused = [column for column in range(outline.grid.width) if column not in used]
-    filled = counts[:, Kind.MARK :].any(axis=1)
-    reasons = {
-        "not read as a question": [column for column in unused if filled[column]],
-        "empty": [column for column in unused if not filled[column] and outline.headings[column]],
-    }
+    filled = [column for column in unused if has_responses(counts[column])]
+    empty = [column for column in unused if outline.headings[column] and column not in filled]
+    reasons = {"not read as a question": filled, "empty": empty}
     return [
         f"Skipped {named('column', list(map(outline.column_name, columns)))}: {reason}."
         for reason, columns in reasons.items()

@@ -1,5 +1,6 @@
 """Which rows are students, and who they are."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,7 +12,10 @@ from ..cells import Kind
 from ..grid import Indices
 from ..phrases import listed, named_rows, quoted
 from ..vocabulary import GROUPING, IDENTIFYING, NAMING, Role
-from .outline import Outline
+from .columns import has_responses
+from .outline import SAMPLE_SIZE, Outline
+
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,11 @@ def find_students(outline: Outline, counts: NDArray[np.intp], questions: list[in
     if len(set(identifiers)) < len(identifiers):
         repeated = [quoted(text) for text, count in Counter(identifiers).items() if count > 1]
         notes.append(f"More than one row has the identifier {listed(repeated)}. Each row is kept.")
+    if rounded := next(filter(_ROUNDED_NUMBER.fullmatch, given), None):
+        notes.append(
+            f"A spreadsheet has rounded identifiers such as {quoted(rounded)}. "
+            "Enter them again in a column formatted as text."
+        )
     return Students(rows, identifiers, names, groups, identifier + name + group, notes)
 
 
@@ -54,7 +63,7 @@ def _identity_columns(
 
     def filled(*roles: Role) -> list[int]:
         columns = outline.columns_with(*roles)
-        return [c for c in columns if counts[c, Kind.MARK :].any() and c not in questions]
+        return [c for c in columns if has_responses(counts[c]) and c not in questions]
 
     identifying = filled(*IDENTIFYING)
     whole, first, last = (filled(role)[:1] for role in NAMING)
@@ -78,23 +87,19 @@ def _identity_columns(
     return identifier, name, filled(*GROUPING)[:1]
 
 
-def _sample(outline: Outline, column: int) -> list[str]:
-    return [text for text in outline.grid.column(column, outline.body[:200]) if text]
-
-
 def _tells_apart(outline: Outline, column: int) -> bool:
-    texts = _sample(outline, column)
-    return 2 * len(set(texts)) > len(outline.body[:200])
+    texts = outline.sample(column)
+    return 2 * len(set(texts)) > len(outline.body[:SAMPLE_SIZE])
 
 
 def _holds_names(outline: Outline, column: int) -> bool:
-    texts = _sample(outline, column)
+    texts = outline.sample(column)
     wordy = sum(len(text) > 1 and not any(c.isdigit() or c == "@" for c in text) for text in texts)
     return 2 * wordy > len(texts)
 
 
 def _counts_rows(outline: Outline, column: int) -> bool:
-    return _sample(outline, column)[:3] in (["0", "1", "2"], ["1", "2", "3"])
+    return outline.sample(column)[:3] in (["0", "1", "2"], ["1", "2", "3"])
 
 
 def _student_rows(
@@ -103,10 +108,10 @@ def _student_rows(
     grid, rows = outline.grid, outline.body
     kinds = grid.kinds[:, questions]
     blank = kinds.max(axis=1)[rows] < Kind.MARK
-    # Averages and counts with no label: nobody's row, holding what hardly any other row holds.
+    # Averages and counts with no label: nobody's row, holding what most rows do not.
     totals = counts[questions].sum(axis=0)
-    foreign = [kind for kind in (Kind.DIGIT, Kind.TEXT) if 4 * totals[kind] < totals.sum()]
-    figures = ~blank & ~grid.kinds[:, identity].any(axis=1)[rows] & bool(identity)
+    foreign = [kind for kind in (Kind.DIGIT, Kind.TEXT) if 2 * totals[kind] < totals.sum()]
+    figures = ~blank & (grid.kinds[:, identity].sum(axis=1)[rows] == 0) & bool(identity)
     figures[figures] = 2 * np.isin(kinds[rows[figures]], foreign).sum(axis=1) > len(questions)
 
     students = rows[~blank & ~figures]
@@ -123,7 +128,8 @@ def _student_rows(
 
 
 def _joined(outline: Outline, columns: list[int], rows: Indices) -> list[str]:
+    """Each row's text in these columns, with single plain spaces."""
+    if not columns:
+        return [""] * len(rows)
     parts = [outline.grid.column(column, rows) for column in columns]
-    if len(parts) == 1:
-        return parts[0]
-    return [" ".join(words).strip() for words in zip(*parts, strict=True)] or [""] * len(rows)
+    return [" ".join(text.split()) for text in map(" ".join, zip(*parts, strict=True))]

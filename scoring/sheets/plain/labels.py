@@ -1,0 +1,65 @@
+"""Rows that carry a label, such as KEY or Average, where a student would be named."""
+
+import re
+
+import numpy as np
+
+from ..cells import Kind
+from ..grid import Grid, Indices
+from ..vocabulary import (
+    IDENTIFYING,
+    NAMING,
+    Role,
+    is_also_a_first_name,
+    is_row_label,
+    names_a_question,
+)
+
+_PLACEHOLDER = re.compile(r"[0\W]*|9+")
+# Two digits, not both 0 or both 9: in nearly every identifier, and in no label or placeholder.
+_CODE = re.compile(r"(?!00|99)\d\d")
+
+
+def find_labels(
+    grid: Grid, rows: Indices, headings: list[str], roles: list[Role | None]
+) -> dict[int, str]:
+    """The label of each labelled row, in the order of the rows."""
+    leading = _leading_columns(grid, rows, headings)
+    personal = [
+        column for role in IDENTIFYING + NAMING for column, own in enumerate(roles) if own is role
+    ] or leading
+    has_code = [bool(_CODE.search(text)) for text in grid.column(personal[0], rows)]
+    codes_are_usual = 2 * sum(has_code) > len(rows)
+
+    labels: dict[int, str] = {}
+    for column in sorted({*leading, *personal}):
+        texts = grid.column(column, rows)
+        for row, text, coded in zip(rows.tolist(), texts, has_code, strict=True):
+            if (coded and "KEY" not in text) or not is_row_label(text):
+                continue
+            others = _naming_someone([grid.cell(row, other) for other in personal])
+            if is_also_a_first_name(text):
+                is_label = codes_are_usual and not others
+            else:
+                # Francis Key is a student, but a scanner's KEY sheet may have been given a number.
+                numbered_key = "KEY" in text and all(map(str.isdecimal, others))
+                is_label = not others or numbered_key or roles[column] is Role.IDENTIFIER
+            if is_label:
+                labels.setdefault(row, text)
+    return dict(sorted(labels.items()))
+
+
+def _naming_someone(cells: list[str]) -> list[str]:
+    return [text for text in cells if not _PLACEHOLDER.fullmatch(text) and not is_row_label(text)]
+
+
+def _leading_columns(grid: Grid, rows: Indices, headings: list[str]) -> list[int]:
+    """The first column in use, and those after it that come before any answers."""
+    leading: list[int] = []
+    for column in np.flatnonzero(grid.kinds.any(axis=0)).tolist():
+        kinds = grid.kinds[:, column][rows]
+        holds_answers = 2 * np.count_nonzero(kinds == Kind.TEXT) < np.count_nonzero(kinds)
+        if leading and (holds_answers or names_a_question(headings[column])):
+            break
+        leading.append(column)
+    return leading

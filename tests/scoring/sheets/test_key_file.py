@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+from scoring.sheets import SheetError, read_sheet
+
+from .files import EXPECTED, KEYLESS, LETTERS, marked, read, with_column, workbook
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "BDAC",
+        "bdac\r\n",
+        "B D A C",
+        "BD AC",
+        "Key: BDAC",
+        "KEY,BDAC",
+        "B,D,A,C",
+        "KEY;;B;D;A;C",
+        "B\nD\nA\nC\n",
+        "Answer\nB\nD\nA\nC",
+        "Biology midterm\n\nB\nD\nA\nC",
+        "Q1,Q2,Q3,Q4\nB,D,A,C",
+        "Q4,Q3,Q2,Q1\nC,A,D,B",
+        "Question,1,2,3,4\nAnswer,B,D,A,C",
+        "Student ID,Name,Q1,Q2,Q3,Q4\nKEY,,B,D,A,C",
+        "Question,Answer\nQ3,A\nQ1,B\nq2,D\nQ4,C",
+        "Item\tTopic\tCorrect answer\n1\tCells\tB\n2\tCells\tD\n3\tGenes\tA\n4\tGenes\tC",
+        "Frage;Lösung\n1;B\n2;D\n3;A\n4;C",
+        "4,C\n3,A\n2,D\n1,B",
+        "1. B\n2. D\n3) A\n4: C",
+        "1B 2D 3A 4C",
+        "1-B, 2-D, 3-A, 4-C",
+    ],
+)
+def test_a_key_file_in_any_usual_shape(key):
+    sheet = read(KEYLESS, key)
+    assert marked(sheet) == EXPECTED
+    assert sheet.layout == "Letters with a separate key"
+
+
+def test_a_key_file_may_be_a_workbook():
+    key = workbook(Key={"B2": [1, 2, 3, 4], "B3": list("BDAC")})
+    assert marked(read_sheet(KEYLESS.encode(), key)) == EXPECTED
+
+
+def test_grades_beside_the_questions_take_no_answer_from_the_key():
+    assert marked(read(with_column(KEYLESS, "Band,A,C,F", 2), "BDAC")) == EXPECTED
+
+
+def test_labels_find_questions_whose_answers_are_words():
+    sheet = read("ID,Capital,River\n11,Paris,Nile\n12,Lyon,Seine", "River,seine\nCapital,paris")
+    assert marked(sheet) == [("11", [1, 0]), ("12", [0, 1])]
+
+
+def test_a_key_file_replaces_the_key_row_and_says_so():
+    sheet = read(LETTERS, "CDAC")
+    assert sheet.questions[0].accepted == ("C",)
+    assert sheet.notes == ("The key file is used in place of the KEY row.",)
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("BDA", "has 3 answers, but the sheet has 4 questions"),
+        ("B,,A,C", "has 3 answers, but the sheet has 4 questions"),
+        ("Q1,B\nQ2,D\nQ4,C", "no answer for question “Q3”"),
+        ("1,B\n2,D\n3,A\n4,C\n5,A", "has question “5”, which the sheet does not"),
+        ("Q1,B\nQ2,D\nQ3,A\nQ4,C\nQ1,A", "lists “Q1” more than once"),
+        ("1,B\n2,D\n3,A\n4,C\n01,A", "more than once"),
+        ("B,D,A,C\nC,A,D,B", "not one key"),
+        ("Question,Key A,Key B\n1,B,C\n2,D,A\n3,A,D\n4,C,B", "not one key"),
+        ("\n", "The key file cannot be read. The file is empty"),
+    ],
+)
+def test_a_key_that_does_not_fit_is_refused(key, message):
+    with pytest.raises(SheetError, match=re.escape(message)):
+        read(KEYLESS, key)

@@ -1,0 +1,33 @@
+import numpy as np
+
+from scoring.sheets import NO_CHOICE, CellState, Responses, SheetQuestion, mark
+
+
+def marks(question, *, choices=(NO_CHOICE,) * 3, states=(CellState.ANSWERED,) * 3, points=None):
+    responses = Responses(
+        np.array([choices], np.int16).T,
+        np.array([states], np.uint8).T,
+        points and np.array([points], np.float32).T,
+    )
+    result = mark([question], responses)
+    assert result.dtype == np.float32
+    return result[:, 0].tolist()
+
+
+def test_any_accepted_option_is_right():
+    assert marks(SheetQuestion("Q1", ("A", "B", "C"), ("A", "C")), choices=(0, 1, 2)) == [1, 0, 1]
+
+
+def test_only_full_points_are_right():
+    assert marks(SheetQuestion("Q1", full_points=0.83), points=(0.83, 0.4, -0.28)) == [1, 0, 0]
+
+
+def test_accepted_options_outrank_points():
+    question = SheetQuestion("Q1", ("A", "B"), ("B",), full_points=1)
+    assert marks(question, choices=(0, 1, NO_CHOICE), points=(1, 0, 1)) == [0, 1, 0]
+
+
+def test_omitted_is_wrong_and_not_shown_is_missing():
+    states = (CellState.OMITTED, CellState.DOUBLE_MARKED, CellState.NOT_SHOWN)
+    result = marks(SheetQuestion("Q1", ("A",), ("A",)), states=states)
+    np.testing.assert_array_equal(result, [0, 0, np.nan])

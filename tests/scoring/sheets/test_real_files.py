@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from scoring.sheets import MissingKeyError, SheetError, mark, read_sheet
+
+SAMPLES = Path(__file__).parent / "samples"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_bytes())
+READABLE = [
+    "plain_letters_key_row.csv",
+    "plain_scores.csv",
+    "scantron_key_first.csv",
+    "zipgrade_standard.csv",
+]
+
+
+def read_marks(path):
+    sheet = read_sheet(path.read_bytes())
+    return sheet, mark(sheet.questions, sheet.responses)
+
+
+@pytest.mark.parametrize("name", READABLE)
+def test_a_plain_export_gives_the_known_totals(name):
+    sheet, marks = read_marks(SAMPLES / name)
+    totals = dict(zip(sheet.identifiers, marks.sum(axis=1), strict=True))
+    assert marks.shape == (EXPECTED[name]["students"], EXPECTED[name]["items"])
+    assert totals == EXPECTED[name]["number_correct"]
+
+
+@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - READABLE))
+def test_any_other_export_is_refused_rather_than_misread(name):
+    with pytest.raises(SheetError, match=r"an export from|only one column") as refusal:
+        read_marks(SAMPLES / name)
+    assert not isinstance(refusal.value, MissingKeyError)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"), [("msatb", (1_407, 20)), ("kb36_x", (1_655, 36)), ("kb36_y", (1_638, 36))]
+)
+def test_real_marks_are_read_cell_for_cell(reference_data, name, shape):
+    path = reference_data / "data" / f"{name}.csv"
+    cells = np.loadtxt(path, dtype=str, delimiter=",", skiprows=1)
+    sheet, marks = read_marks(path)
+    assert marks.shape == shape
+    np.testing.assert_array_equal(marks, cells[:, -shape[1] :].astype(float))
+    assert set(sheet.groups) == ({"female", "male"} if name == "msatb" else {""})
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "kr20"),
+    [
+        ("psych101", (379, 100), 0.8835),
+        ("swesat_quant", (5_000, 80), 0.9384),
+        ("hci", (651, 20), 0.7155),
+    ],
+)
+def test_real_letters_give_the_known_reliability(reference_data, name, shape, kr20):
+    _, marks = read_marks(reference_data / "data" / f"{name}.csv")
+    questions = shape[1]
+    explained = 1 - marks.var(axis=0).sum() / marks.sum(axis=1).var()
+    assert marks.shape == shape
+    assert questions / (questions - 1) * explained == pytest.approx(kr20, abs=1e-4)
