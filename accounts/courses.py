@@ -1,0 +1,41 @@
+"""Changes to a course, its staff and its students."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from accounts.models import Course, Membership, Student, User
+
+
+class LastTeacherError(Exception):
+    """The change would leave a course that nobody can manage."""
+
+
+@transaction.atomic
+def create_course(*, name: str, teacher: User) -> Course:
+    course = Course.objects.create(name=name)
+    course.memberships.create(user=teacher, role=Membership.Role.TEACHER)
+    return course
+
+
+@transaction.atomic
+def set_role(course: Course, *, user: User, role: str | None) -> None:
+    """Give someone a role in a course, or with None take it away."""
+    # The lock stops two teachers from removing each other at the same moment.
+    Course.objects.select_for_update().get(pk=course.pk)
+    if role is None:
+        course.memberships.filter(user=user).delete()
+    else:
+        course.memberships.update_or_create(user=user, defaults={"role": role})
+    if not course.memberships.filter(role=Membership.Role.TEACHER, user__is_active=True).exists():
+        raise LastTeacherError("A course needs a teacher. Add another one first.")
+
+
+def enrol(course: Course, names: Mapping[str, str]) -> dict[str, int]:
+    """Add the students that the course lacks; return every student's id by identifier."""
+    Student.objects.bulk_create(
+        [Student(course_id=course.pk, identifier=key, name=name) for key, name in names.items()],
+        batch_size=2000,
+        ignore_conflicts=True,
+    )
+    return dict(course.students.values_list("identifier", "pk"))

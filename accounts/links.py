@@ -1,0 +1,95 @@
+"""One-time links: the only way to get an account, and a password reset that needs no mail."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import AccessLink, User
+
+Purpose = AccessLink.Purpose
+LIFETIMES = {
+    Purpose.SETUP: timedelta(days=1),
+    Purpose.INVITATION: timedelta(days=7),
+    Purpose.RESET: timedelta(days=1),
+}
+
+
+class LinkSpentError(Exception):
+    """The link was used, replaced or withdrawn after its form was opened."""
+
+
+def live_links() -> QuerySet[AccessLink]:
+    return AccessLink.objects.filter(expires_at__gt=timezone.now())
+
+
+def find_link(token: str) -> AccessLink | None:
+    return live_links().filter(token_hash=_hash(token)).first()
+
+
+@transaction.atomic
+def issue_link(
+    purpose: Purpose, *, email: str = "", makes_admin: bool = False, issued_by: User | None = None
+) -> str:
+    """Return the path of a new link, which replaces any earlier one for the same person."""
+    token = secrets.token_urlsafe(32)
+    AccessLink.objects.filter(email=email).delete()
+    AccessLink.objects.create(
+        token_hash=_hash(token),
+        purpose=purpose,
+        email=email,
+        makes_admin=makes_admin,
+        issued_by=issued_by,
+        expires_at=timezone.now() + LIFETIMES[purpose],
+    )
+    return reverse("open_link", args=[token])
+
+
+def issue_setup_link() -> str | None:
+    """Return the path that creates the first admin, unless there is one."""
+    if User.objects.filter(is_admin=True).exists():
+        return None
+    return issue_link(Purpose.SETUP, makes_admin=True)
+
+
+@transaction.atomic
+def create_account(link: AccessLink, *, email: str, name: str, password: str) -> User:
+    _spend(link)
+    user = User(email=email, name=name, is_admin=link.makes_admin)
+    user.set_password(password)
+    user.save()
+    return user
+
+
+@transaction.atomic
+def reset_password(link: AccessLink, *, password: str) -> User:
+    """Set the password, which also ends that person's other sessions."""
+    _spend(link)
+    user = User.objects.get(email=link.email)
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    return user
+
+
+@transaction.atomic
+def set_account_active(user: User, *, active: bool) -> None:
+    """Open or close an account. Closing it withdraws the links made for and by that person."""
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+    if not active:
+        AccessLink.objects.filter(email=user.email).delete()
+        user.issued_links.all().delete()
+
+
+def _spend(link: AccessLink) -> None:
+    deleted, _ = live_links().filter(pk=link.pk).delete()
+    if not deleted:
+        raise LinkSpentError
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

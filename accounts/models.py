@@ -1,0 +1,94 @@
+import uuid
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+
+class User(AbstractBaseUser):
+    """Someone who signs in. Admins manage accounts; that gives them no view of any course."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=150)
+    is_admin = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = BaseUserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(email=Lower("email")), name="email_lowercase")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class AccessLink(models.Model):
+    """A one-time link that creates an account or sets a password. Only its hash is kept."""
+
+    class Purpose(models.TextChoices):
+        SETUP = "setup"
+        INVITATION = "invitation"
+        RESET = "reset"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    token_hash = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    email = models.EmailField(blank=True)
+    makes_admin = models.BooleanField(default=False)
+    issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="issued_links")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.purpose} link for {self.email or 'the first admin'}"
+
+
+class Course(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.CharField(max_length=150)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("course", args=[self.pk])
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        TEACHER = "teacher", "Teacher"
+        ASSISTANT = "assistant", "Assistant (read only)"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_role_a_course")]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role} of {self.course}"
+
+
+class Student(models.Model):
+    """A person in a course, who may have a sheet in each of its exams. Students do not sign in."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="students")
+    identifier = models.TextField()
+    name = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "identifier"], name="one_student_an_id")
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.identifier

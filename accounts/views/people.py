@@ -1,0 +1,68 @@
+"""The admin's list of accounts and invitations."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import links
+from accounts.access import SignedInRequest, require_admin
+from accounts.forms import InvitationForm
+from accounts.links import Purpose
+from accounts.models import User
+
+
+@require_http_methods(["GET", "POST"])
+def people(request: SignedInRequest) -> HttpResponse:
+    require_admin(request.user)
+    form = InvitationForm(request.POST or None)
+    if form.is_valid():
+        return _show_new_link(request, Purpose.INVITATION, **form.cleaned_data)
+    context = {
+        "form": form,
+        "people": User.objects.order_by("-is_active", "name"),
+        "invitations": links.live_links().filter(purpose=Purpose.INVITATION).order_by("email"),
+    }
+    return render(request, "accounts/people.html", context)
+
+
+@require_POST
+def withdraw_invitation(request: SignedInRequest, link_id: UUID) -> HttpResponse:
+    require_admin(request.user)
+    links.live_links().filter(pk=link_id).delete()
+    messages.success(request, "The invitation no longer works.")
+    return redirect("people")
+
+
+@require_POST
+def issue_reset_link(request: SignedInRequest, user_id: UUID) -> HttpResponse:
+    require_admin(request.user)
+    person = get_object_or_404(User, pk=user_id, is_active=True)
+    return _show_new_link(request, Purpose.RESET, email=person.email)
+
+
+@require_POST
+def set_account_active(request: SignedInRequest, user_id: UUID, active: bool) -> HttpResponse:
+    require_admin(request.user)
+    person = get_object_or_404(User, pk=user_id)
+    if person == request.user:
+        raise PermissionDenied("Ask another admin to close your account.")
+    links.set_account_active(person, active=active)
+    messages.success(request, f"{person} can {'sign in again' if active else 'no longer sign in'}.")
+    return redirect("people")
+
+
+def _show_new_link(
+    request: SignedInRequest, purpose: Purpose, *, email: str, makes_admin: bool = False
+) -> HttpResponse:
+    path = links.issue_link(purpose, email=email, makes_admin=makes_admin, issued_by=request.user)
+    context = {
+        "address": request.build_absolute_uri(path),
+        "email": email,
+        "purpose": purpose,
+        "days": links.LIFETIMES[purpose].days,
+    }
+    return render(request, "accounts/new_link.html", context)
