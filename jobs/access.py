@@ -1,0 +1,18 @@
+from uuid import UUID
+
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+
+from accounts.access import teaches, visible_courses
+from accounts.models import User
+from jobs.models import Job
+
+
+def job_to_read(user: User, job_id: UUID) -> Job:
+    """A course's job belongs to its staff; any other job to the person who started it."""
+    visible = Q(course__in=visible_courses(user)) | Q(course=None, owner=user)
+    return get_object_or_404(Job.objects.filter(visible).select_related("course"), pk=job_id)
+
+
+def may_control(user: User, job: Job) -> bool:
+    return teaches(user, job.course) if job.course else job.owner_id == user.pk

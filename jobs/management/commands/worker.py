@@ -1,0 +1,48 @@
+import os
+import sys
+import threading
+from typing import Any
+
+from celery import current_app, signals
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser
+
+from jobs.presence import watch_queue
+
+
+class Command(BaseCommand):
+    help = "Run a Celery worker for one queue. `serve` starts these by itself."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queue", choices=settings.JOB_QUEUES, required=True)
+        parser.add_argument("--concurrency", type=int, default=min(os.cpu_count() or 1, 4))
+        parser.add_argument(
+            "--exit-with-stdin", action="store_true", help="end when standard input closes"
+        )
+
+    def handle(
+        self, *args: Any, queue: str, concurrency: int, exit_with_stdin: bool, **options: Any
+    ) -> None:
+        if exit_with_stdin:
+            threading.Thread(target=_exit_when_stdin_closes, daemon=True).start()
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every page's code
+        signals.worker_ready.connect(lambda **_: watch_queue(queue), weak=False)
+        current_app.worker_main(
+            [
+                "--quiet",
+                "worker",
+                f"--queues={queue}",
+                f"--concurrency={concurrency}",
+                "--pool=threads",
+                "--without-gossip",
+                "--without-heartbeat",
+                "--without-mingle",
+            ]
+        )
+
+
+def _exit_when_stdin_closes() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    # Results are written in one transaction, and the next worker takes up what was running.
+    os._exit(0)

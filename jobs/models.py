@@ -1,0 +1,55 @@
+import uuid
+
+from django.db import models
+
+from accounts.models import Course, User
+
+
+class Job(models.Model):
+    """A piece of background work. This row is the truth; a Celery message carries only its id."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    task = models.CharField(max_length=100)
+    queue = models.CharField(max_length=32)
+    arguments = models.JSONField(default=dict)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="jobs")
+    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="jobs")
+
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    # Every write by a worker is conditional on this, so a superseded attempt changes nothing.
+    attempt = models.PositiveIntegerField(default=0)
+    interruptions = models.PositiveIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.task} ({self.state})"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+
+class QueuePresence(models.Model):
+    """When a worker last reported that it serves a queue."""
+
+    queue = models.CharField(primary_key=True, max_length=32)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue
