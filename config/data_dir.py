@@ -1,0 +1,28 @@
+"""The folder that holds the embedded database, the broker, the secret key and caches."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def prepare_data_dir() -> Path:
+    folder = Path(os.environ.get("SCOREWRIGHT_DATA_DIR") or user_data_path("scorewright")).resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in ("broker", "database", "static"):
+        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def stored_secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # Linking a finished file lets processes that start together agree on one whole key.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            path.hardlink_to(draft.name)
+    return path.read_text()

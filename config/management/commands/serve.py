@@ -1,0 +1,61 @@
+import signal
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import OperationalError
+from waitress import create_server
+
+from accounts.links import issue_setup_link
+from config.supervisor import supervise_worker
+from scoring.sheets import MAX_FILE_BYTES
+
+# An answer sheet, its key, and the form around them.
+MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES + 2**20
+
+
+class Command(BaseCommand):
+    help = "Start the whole application: migrate, then run the web server and its workers."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, port: int, **options: Any) -> None:
+        try:
+            call_command("migrate", verbosity=0)
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be opened: {error}", returncode=2) from error
+        call_command("collectstatic", interactive=False, verbosity=0)
+        try:
+            server = create_server(
+                get_wsgi_application(),
+                host="127.0.0.1",
+                port=port,
+                threads=8,
+                ident="Scorewright",
+                max_request_body_size=MAX_REQUEST_BYTES,
+            )
+        except (OSError, ValueError) as error:
+            message = f"Port {port} cannot be used ({error}). Choose another with --port."
+            raise CommandError(message, returncode=2) from error
+
+        stopping = threading.Event()
+        for queue in settings.JOB_QUEUES:
+            threading.Thread(target=supervise_worker, args=(queue, stopping), daemon=True).start()
+        self.announce(f"http://127.0.0.1:{port}")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            server.run()
+        finally:
+            stopping.set()
+
+    def announce(self, address: str) -> None:
+        self.stdout.write(f"Scorewright is running at {address}  (Ctrl+C stops it)")
+        self.stdout.write(f"Data folder: {settings.DATA_DIR}")
+        if path := issue_setup_link():
+            self.stdout.write(
+                f"\nOpen this one-time link to create the admin:\n\n  {address}{path}\n"
+            )
+        self.stdout.flush()

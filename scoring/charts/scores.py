@@ -1,0 +1,101 @@
+"""The class's scores and their precision: the paper's Figures 4 to 7."""
+
+import numpy as np
+import plotly.graph_objects as go
+from django.db.models import Count, F, Min
+from django.db.models.functions import Floor, Round
+
+from scoring.charts.curves import percentile_lines, scale_points, score_axis
+from scoring.charts.style import BLUE, PALE_BLUE, VERMILION, axis, compact, figure, line, plain
+from scoring.models import Fit, Score
+
+# Past this, students who would overlap on screen share a dot, so that hovering stays smooth.
+MAX_DOTS = 2500
+MAX_BARS = 40
+
+
+def differences(fit: Fit) -> go.Figure:
+    report = fit.class_report
+    step = 0.01
+    if report["students"] > MAX_DOTS:
+        step = max(step, 2 * report["largest_shift"] * report["questions"] / MAX_DOTS)
+    cells = fit.scores.values("number_correct", level=Round(F("score") / step))
+    crowds = dict(cells.annotate(first=Min("pk"), size=Count("*")).values_list("first", "size"))
+    dots = Score.objects.filter(pk__in=crowds).values_list(
+        "pk", "sheet__identifier", "sheet__name", "number_correct", "score"
+    )
+    pks, identifiers, names, correct, scores = zip(*dots, strict=True)
+    labels = [
+        plain(f"{name} ({identifier})" if name not in ("", identifier) else identifier)
+        + (f" and {crowds[pk] - 1:,} more" if crowds[pk] > 1 else "")
+        for pk, identifier, name in zip(pks, identifiers, names, strict=True)
+    ]
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": compact(correct),
+        "y": compact(np.subtract(scores, correct)),
+        "customdata": compact(scores),
+        "text": np.array(labels, dtype=object),
+        "marker": {"color": BLUE, "size": 7, "opacity": 0.6},
+        "hovertemplate": "<b>%{text}</b><br>%{x} right, score %{customdata:.1f}<extra></extra>",
+    }
+    return figure(
+        [trace], axis("Number correct", zeroline=False), axis("Score minus number correct")
+    )
+
+
+def distribution(fit: Fit) -> go.Figure:
+    model = fit.model
+    width = int(np.ceil(model.questions / MAX_BARS))
+    # Bars break at half points, so that whole-number scores fall evenly into them.
+    bars = fit.scores.values(bar=Floor((F("score") + 0.5) / width)).annotate(size=Count("*"))
+    starts, sizes = np.array(bars.values_list("bar", "size")).T * [[width], [1]]
+    theta = scale_points(model, 201)
+    expected = model.density.pdf(theta) * width * fit.class_report["students"]
+    traces = [
+        {
+            "type": "bar",
+            "name": "Students",
+            "x": compact(starts + (width - 1) / 2),
+            "y": compact(sizes),
+            "width": 0.92 * width,
+            "marker": {"color": PALE_BLUE},
+            "hovertemplate": "%{y:,} near a score of %{x}<extra></extra>",
+        },
+        line(theta, expected, "Smooth fit (TSβ)", VERMILION, hoverinfo="skip"),
+    ]
+    x = score_axis(model) | {"range": [-0.5, model.questions + 0.5]}
+    return figure(traces, x, axis("Students"), showlegend=True)
+
+
+def information(fit: Fit) -> go.Figure:
+    model = fit.model
+    theta = scale_points(model, 201)
+    amount = model.curves.information(theta)
+    error = 1 / np.sqrt(np.maximum(amount, 1 / model.questions**2))
+    # Where the curves are flat the error is unbounded; the axis is scaled to where students are.
+    populated = np.interp(model.density.quantile(np.linspace(0.02, 0.98, 25)), theta, error)
+    traces = [
+        line(theta, amount, "Information", BLUE, hovertemplate="%{y:.3f}"),
+        line(
+            theta, error, "Standard error", VERMILION, "dash", yaxis="y2", hovertemplate="%{y:.1f}"
+        ),
+    ]
+    error_axis = axis(
+        "Standard error (points)",
+        overlaying="y",
+        side="right",
+        showgrid=False,
+        tickmode="auto",
+        range=[0, 1.5 * populated.max()],
+    )
+    return figure(
+        traces,
+        score_axis(model) | {"hoverformat": ".0f"},
+        axis("Information", rangemode="tozero"),
+        yaxis2=error_axis,
+        showlegend=True,
+        hovermode="x unified",
+        **percentile_lines(model),
+    )

@@ -1,0 +1,39 @@
+"""Reading and writing the files named on a command line. Bad input exits 2, with no traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.management import CommandError
+
+from scoring.sheets import MAX_FILE_BYTES
+
+
+def refuse(message: str) -> CommandError:
+    return CommandError(message, returncode=2)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise refuse(f"{path}: {error.strerror}") from error
+
+
+def read_input(path: Path) -> bytes:
+    with _opening(path), path.open("rb") as file:
+        # One byte past the limit is enough for the reader to refuse the file.
+        return file.read(MAX_FILE_BYTES + 1)
+
+
+def check_output(path: Path, *inputs: Path | None) -> None:
+    if path.exists() and any(given and given.exists() and path.samefile(given) for given in inputs):
+        raise refuse(f"{path} is one of the input files. Choose another name for --out.")
+    if not path.parent.is_dir():
+        raise refuse(f"{path}: there is no folder {path.parent}.")
+
+
+def write_output(path: Path, content: bytes) -> None:
+    with _opening(path):
+        path.write_bytes(content)

@@ -1,0 +1,39 @@
+"""Figures as JSON. A page fetches each one after its text is on screen."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from accounts.access import SignedInRequest
+from scoring.access import current_fit, exam_to_read
+from scoring.charts import curves, scores
+from scoring.charts.style import figure_response
+
+EXAM_CHARTS = {
+    "curves": curves.all_probabilities,
+    "log-odds": curves.all_log_odds,
+    "impact": curves.all_impacts,
+    "differences": scores.differences,
+    "distribution": scores.distribution,
+    "information": scores.information,
+}
+QUESTION_CHARTS = {"curve": curves.question_probability, "impact": curves.question_impact}
+
+
+@require_safe
+def exam_chart(request: SignedInRequest, exam_id: UUID, name: str) -> HttpResponse:
+    fit = current_fit(exam_to_read(request.user, exam_id))
+    if name not in EXAM_CHARTS:
+        raise Http404
+    return figure_response(EXAM_CHARTS[name](fit))
+
+
+@require_safe
+def question_chart(request: SignedInRequest, exam_id: UUID, number: int, name: str) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    question = get_object_or_404(exam.questions, number=number)
+    if name not in QUESTION_CHARTS:
+        raise Http404
+    return figure_response(QUESTION_CHARTS[name](current_fit(exam), question))

@@ -1,0 +1,40 @@
+from uuid import UUID
+
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.access import SignedInRequest, course_to_read, teaches, visible_courses
+from scoring.access import own_uploads
+from scoring.forms import UploadForm
+from scoring.models import Exam
+
+RECENT_EXAMS = 4
+
+
+def _listed_exams() -> QuerySet[Exam]:
+    exams = Exam.objects.select_related("fit", "job").order_by("-created_at")
+    return exams.defer("fit__model_data", "fit__question_reports")
+
+
+@require_safe
+def home(request: SignedInRequest) -> HttpResponse:
+    recent = Prefetch("exams", _listed_exams()[:RECENT_EXAMS], to_attr="recent_exams")
+    context = {
+        "courses": visible_courses(request.user).order_by("-created_at").prefetch_related(recent),
+        "unconfirmed": own_uploads(request.user).filter(exam=None).defer("preview"),
+        "form": UploadForm(),
+    }
+    return render(request, "scoring/home.html", context)
+
+
+@require_safe
+def course(request: SignedInRequest, course_id: UUID) -> HttpResponse:
+    course = course_to_read(request.user, course_id)
+    context = {
+        "course": course,
+        "exams": _listed_exams().filter(course=course),
+        "may_change": teaches(request.user, course),
+    }
+    return render(request, "scoring/course.html", context)

@@ -1,0 +1,89 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.access import SignedInRequest, teaches
+from jobs.views import job_context
+from scoring.access import current_fit, exam_to_change, exam_to_read
+from scoring.forms import METHOD_NAMES, ExamForm, MethodForm
+from scoring.models import Fit
+from scoring.services import fitting
+from scoring.student_table import student_table
+
+
+@require_safe
+def exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    context = {
+        "exam": exam,
+        "may_change": teaches(request.user, exam.course),
+        **job_context(request.user, exam.job),
+    }
+    if exam.fit:
+        context |= _results(exam.fit) | student_table(exam.fit, request.GET)
+    return render(request, "scoring/exam.html", context)
+
+
+@require_safe
+def students(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    context = {"exam": exam, **student_table(current_fit(exam), request.GET)}
+    return render(request, "scoring/exam/student_rows.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def exam_settings(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    form = ExamForm(request.POST or None, initial={"title": exam.title})
+    if form.is_valid():
+        exam.title = form.cleaned_data["title"]
+        exam.save(update_fields=["title"])
+        messages.success(request, "The exam has its new name.")
+        return redirect(exam)
+    context = {
+        "exam": exam,
+        "form": form,
+        "method_form": MethodForm(initial={"method": exam.fit.method if exam.fit else "optimal"}),
+        "keys": exam.keys.select_related("author").defer("entries").order_by("-number"),
+        "files": exam.upload.files.defer("content"),
+    }
+    return render(request, "scoring/exam_settings.html", context)
+
+
+@require_POST
+def rescore(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    form = MethodForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Choose one of the scoring methods.")
+        return redirect("exam_settings", exam.pk)
+    fitting.start_fit(exam, method=form.cleaned_data["method"], user=request.user)
+    return redirect(exam)
+
+
+@require_POST
+def delete_exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    fitting.delete_exam(exam)
+    messages.success(request, f"{exam} was deleted, with its files and scores.")
+    return redirect(exam.course)
+
+
+def _results(fit: Fit) -> dict[str, Any]:
+    questions = [
+        {"question": question, "accepted": fit.key.accepted(question), **report}
+        for question, report in zip(fit.exam.questions.all(), fit.question_reports, strict=True)
+    ]
+    suspects = [row for row in questions if row["reversed"] or row["better_option"]]
+    return {
+        "fit": fit,
+        "report": fit.class_report,
+        "method_name": METHOD_NAMES[fit.method],
+        "counts_answers": fit.method == "sum" or bool(fit.model.fallback),
+        "questions": questions,
+        "suspects": sorted(suspects, key=lambda row: row["item_rest"]),
+    }

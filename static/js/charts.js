@@ -1,0 +1,66 @@
+// Draws each element that has data-chart with the figure that its address returns.
+"use strict";
+
+const PHONE = matchMedia("(max-width: 40rem)").matches;
+const TOUCH = matchMedia("(pointer: coarse)").matches;
+
+const CONFIG = {
+  responsive: true,
+  // Student data never leaves for Plotly's cloud.
+  showSendToCloud: false,
+  displaylogo: false,
+  showTips: false,
+  displayModeBar: PHONE ? false : "hover",
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
+  toImageButtonOptions: { scale: 2, filename: "chart" },
+};
+
+function fitToDevice(layout) {
+  // A finger on a chart should scroll the page, not zoom the chart.
+  if (TOUCH) layout.dragmode = false;
+  if (!PHONE) return;
+  layout.font.size = 11;
+  for (const note of layout.annotations ?? []) {
+    if (note.name === "percentile") note.textangle = -90;
+  }
+}
+
+// A trace with meta.url is a link: it stands out under the pointer and opens on a click.
+function linkTraces(chart) {
+  const highlight = (number) => {
+    chart.classList.toggle("pointing", number !== null);
+    chart.querySelectorAll(".scatterlayer .trace").forEach((trace, index) => {
+      trace.classList.toggle("pointed", index === number);
+    });
+  };
+  chart.on("plotly_hover", ({ points: [point] }) => highlight(point.curveNumber));
+  chart.on("plotly_unhover", () => highlight(null));
+  chart.on("plotly_click", ({ points: [point] }) => location.assign(point.data.meta.url));
+}
+
+async function drawChart(chart, request) {
+  try {
+    const response = await request;
+    if (!response.ok) throw new Error(response.statusText);
+    const { data, layout } = await response.json();
+    fitToDevice(layout);
+    await Plotly.newPlot(chart, data, layout, CONFIG);
+    if (data[0]?.meta?.url) linkTraces(chart);
+    chart.dataset.state = "drawn";
+  } catch (error) {
+    console.error(error);
+    chart.textContent = "This chart could not be drawn. Reload the page to try again.";
+    chart.dataset.state = "failed";
+  }
+}
+
+// All are fetched at once, and drawn from the top of the page down.
+async function drawCharts() {
+  const charts = [...document.querySelectorAll("[data-chart]:not([data-state])")];
+  for (const chart of charts) chart.dataset.state = "loading";
+  const requests = charts.map((chart) => fetch(chart.dataset.chart));
+  for (const [index, chart] of charts.entries()) await drawChart(chart, requests[index]);
+}
+
+drawCharts();
+document.addEventListener("htmx:afterSettle", drawCharts);

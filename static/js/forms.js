@@ -1,0 +1,54 @@
+// Small behaviours of forms and menus, switched on by data attributes.
+"use strict";
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post" || event.defaultPrevented) return;
+  const question = form.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) {
+    event.preventDefault();
+    return;
+  }
+  form.ariaBusy = "true";
+  event.submitter?.classList.add("busy");
+});
+
+// The Back button can restore a page with its form still marked as sent.
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+  for (const button of document.querySelectorAll(".busy")) button.classList.remove("busy");
+});
+
+document.addEventListener("change", ({ target: input }) => {
+  if (!input.dataset.maxBytes) return;
+  const tooLarge = input.files[0]?.size > Number(input.dataset.maxBytes);
+  input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
+  if (tooLarge) input.reportValidity();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+  if (target.dataset.copy) {
+    const source = document.getElementById(target.dataset.copy);
+    source.select();
+    await navigator.clipboard.writeText(source.value);
+    target.textContent = "Copied";
+  }
+});
+
+for (const zone of document.querySelectorAll(".drop")) {
+  const input = zone.querySelector("input");
+  zone.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
+  zone.addEventListener("drop", (event) => {
+    event.preventDefault();
+    zone.classList.remove("over");
+    input.files = event.dataTransfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}

@@ -1,0 +1,52 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import servers
+from tests.browser.steps import create_account
+
+expect.set_options(timeout=30_000)
+
+
+# Playwright's event loop would trip Django's checks in other packages' tests if it lived on.
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="package")
+def site(browser, tmp_path_factory):
+    """The application as `./run` starts it, with its admin created."""
+    with servers.application(tmp_path_factory.mktemp("site")) as application:
+        with browser.new_context() as context:
+            create_account(context.new_page(), application.setup_link())
+        yield application
+        assert "Traceback" not in application.log()
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails its test on a script error, a policy violation or a foreign request."""
+    faults = []
+
+    def note_error(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def note_foreign(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            faults.append(request.url)
+
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("console", note_error)
+        page.on("pageerror", faults.append)
+        page.on("request", note_foreign)
+        yield page
+    assert faults == []

@@ -1,0 +1,72 @@
+"""What a person does in the browser."""
+
+from playwright.sync_api import expect
+
+from tests.cast import PASSWORD, read_table
+
+ADMIN = "ada@example.edu"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def create_account(page, link, email=ADMIN):
+    page.goto(link)
+    page.get_by_label("Your name").fill("Ada Example")
+    if email:
+        page.get_by_label("E-mail address").fill(email)
+    page.get_by_label("Choose a password").fill(PASSWORD)
+    page.get_by_label("Type it again").fill(PASSWORD)
+    press(page, "Create account")
+    expect(page.get_by_role("heading", name="Score your first exam")).to_be_visible()
+
+
+def sign_in(page, site):
+    page.goto(site.address)
+    page.get_by_label("Email").fill(ADMIN)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+
+
+def upload(page, site, path):
+    page.goto(f"{site.address}/upload/")
+    page.get_by_label("Answer sheet").set_input_files(path)
+    press(page, "Upload and preview")
+
+
+def confirm(page):
+    page.locator("[name=new_course]").fill("Psychology")
+    press(page, "Confirm and score")
+
+
+def wait_for_charts(page, count):
+    expect(page.locator(".job")).to_have_count(0, timeout=90_000)
+    expect(page.locator("[data-state=drawn]")).to_have_count(count)
+
+
+def download_table(page, name="Download CSV"):
+    with page.expect_download() as download:
+        follow(page, name)
+    return read_table(download.value.path().read_bytes())
+
+
+def point_at(page, chart, trace, index):
+    """Move the mouse to one data point of a drawn chart."""
+    chart.scroll_into_view_if_needed()
+    x, y = chart.evaluate(
+        """(chart, [trace, index]) => {
+            const {xaxis, yaxis} = chart._fullLayout, {x, y} = chart._fullData[trace];
+            const box = chart.getBoundingClientRect();
+            return [box.x + xaxis._offset + xaxis.l2p(x[index]),
+                    box.y + yaxis._offset + yaxis.l2p(y[index])];
+        }""",
+        [trace, index],
+    )
+    page.mouse.move(x, y)
+    expect(chart.locator(".hovertext")).to_be_visible()
+    return x, y

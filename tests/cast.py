@@ -1,0 +1,44 @@
+"""People and exams for tests, and a worker that runs in the test's own process."""
+
+import csv
+import io
+
+from celery import current_app
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.models import User
+from jobs.models import Job
+from scoring.services import uploads
+from scoring.sheets import sample_class
+
+PASSWORD = "plum orchard window"
+
+
+def make_user(name, **fields):
+    user = User(name=name, email=f"{name.split()[0].lower()}@example.edu", **fields)
+    user.set_password(PASSWORD)
+    user.save()
+    return user
+
+
+def run_queued_jobs():
+    current_app.loader.import_default_modules()
+    while job := Job.objects.filter(state="queued").order_by("created_at").first():
+        current_app.tasks[job.task].run(str(job.pk))
+
+
+def make_exam(course, teacher, content=None, title="Midterm", scored=True):
+    sheet = uploads.NamedFile("midterm.csv", content or sample_class())
+    exam = uploads.confirm(uploads.receive(sender=teacher, sheet=sheet), title=title, course=course)
+    if scored:
+        run_queued_jobs()
+    exam.refresh_from_db()
+    return exam
+
+
+def as_upload(content, name="answers.csv"):
+    return SimpleUploadedFile(name, content)
+
+
+def read_table(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))

@@ -1,0 +1,113 @@
+"""Every address, as every role. A new view fails here until it is given a rule."""
+
+import re
+import uuid
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts import links
+from accounts.models import AccessLink
+from scoring.services import uploads
+
+# Who gets in, by the name of the address.
+RULES = {
+    "anyone": """healthz livez account_login account_logout account_inactive
+        account_reset_password open_link""",
+    "signed in": "home upload try_sample template new_course account_change_password",
+    "admin": "people issue_reset_link close_account open_account withdraw_invitation",
+    "staff": """course exam students download_scores download_original exam_chart question
+        question_chart job_progress""",
+    "teacher": """course_settings course_staff delete_course remove_member upload_to_course
+        exam_settings rescore delete_exam change_key cancel_job retry_job""",
+    "sender": "preview discard_upload",
+}
+RULE_OF = {name: rule for rule, names in RULES.items() for name in names.split()}
+# The refusal that each role meets; roles not named get in.
+REFUSALS = {
+    "anyone": {},
+    "signed in": {},
+    "admin": {"teacher": 403, "assistant": 403, "outsider": 403},
+    "staff": {"outsider": 404, "admin": 404},
+    "teacher": {"assistant": 403, "outsider": 404, "admin": 404},
+    "sender": {"assistant": 404, "outsider": 404, "admin": 404},
+}
+
+
+def routes(resolver=None, parameters=()):
+    for entry in (resolver or get_resolver()).url_patterns:
+        names = (*parameters, *entry.pattern.converters)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, names)
+        else:
+            yield entry.name, names
+
+
+ROUTES = dict(routes())
+
+
+@pytest.fixture
+def arguments(exam, assistant):
+    path = links.issue_link(links.Purpose.INVITATION, email="new@example.edu")
+    return {
+        "course_id": exam.course_id,
+        "exam_id": exam.pk,
+        "job_id": exam.job_id,
+        "upload_id": uploads.receive_sample(exam.upload.sender).pk,
+        "membership_id": assistant.memberships.get().pk,
+        "user_id": assistant.pk,
+        "link_id": AccessLink.objects.get().pk,
+        "token": path.split("/")[-2],
+        "number": 1,
+        "extension": "csv",
+        "role": "sheet",
+        "name": "impact",
+    }
+
+
+def visit(client, name, arguments):
+    url = reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
+    response = client.get(url)
+    return client.post(url) if response.status_code == 405 else response
+
+
+def test_every_address_has_a_rule():
+    assert ROUTES.keys() == RULE_OF.keys()
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_each_role_gets_in_or_is_refused(
+    name, arguments, as_user, teacher, assistant, outsider, admin
+):
+    rule = RULE_OF[name]
+    visitor = visit(Client(), name, arguments)
+    sent_to_sign_in = visitor.headers.get("Location", "").startswith("/sign-in/?next=")
+    assert sent_to_sign_in == (rule != "anyone")
+
+    people = {"outsider": outsider, "assistant": assistant, "admin": admin, "teacher": teacher}
+    # Those who are refused go first, while there is still something to leak or destroy.
+    for role in sorted(people, key=lambda role: role not in REFUSALS[rule]):
+        response = visit(as_user(people[role]), name, arguments)
+        if refusal := REFUSALS[rule].get(role):
+            assert response.status_code == refusal, role
+            assert b"Midterm" not in response.content
+        else:
+            assert response.status_code in ((200, 503) if name == "healthz" else (200, 302)), role
+
+
+@pytest.mark.parametrize("name", ["course", "exam", "job_progress", "download_original", "preview"])
+def test_an_outsider_cannot_tell_what_exists(name, arguments, as_user, outsider):
+    client = as_user(outsider)
+    absent = arguments | {key: uuid.uuid4() for key in arguments if key.endswith("_id")}
+    real, imagined = (
+        re.sub(rb'value="\w+"', b"", visit(client, name, given).content)
+        for given in (arguments, absent)
+    )
+    assert real == imagined
+
+
+def test_home_lists_only_ones_own_courses(exam, as_user, outsider, admin, assistant):
+    assert b"Biology" in as_user(assistant).get("/").content
+    for person in (outsider, admin):
+        assert b"Biology" not in as_user(person).get("/").content

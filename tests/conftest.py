@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import pytest
+from django.test import Client
+
+from accounts.courses import create_course, set_role
+from tests.cast import make_exam, make_user
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--fail-on-skip"):
+        report.outcome = "failed"
+        report.longrepr = f"A test may not be skipped here. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = os.environ.get("SCOREWRIGHT_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("SCOREWRIGHT_REFERENCE_DATA is not set, so the real exams are not at hand")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def teacher(db):
+    return make_user("Tess Teacher")
+
+
+@pytest.fixture
+def admin(db):
+    return make_user("Ada Admin", is_admin=True)
+
+
+@pytest.fixture
+def outsider(db):
+    return make_user("Otto Outsider")
+
+
+@pytest.fixture
+def course(teacher):
+    return create_course(name="Biology", teacher=teacher)
+
+
+@pytest.fixture
+def assistant(course):
+    user = make_user("Asha Assistant")
+    set_role(course, user=user, role="assistant")
+    return user
+
+
+@pytest.fixture
+def exam(course, teacher):
+    """The sample class, scored."""
+    return make_exam(course, teacher)
+
+
+@pytest.fixture
+def as_user():
+    def sign_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def teacher_client(as_user, teacher):
+    return as_user(teacher)

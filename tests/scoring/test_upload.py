@@ -1,0 +1,106 @@
+import pytest
+from django.urls import reverse
+
+from accounts.courses import set_role
+from scoring.models import Exam, Upload
+from scoring.services.sheets import load_responses
+from scoring.sheets import CellState
+from tests.cast import as_upload, make_exam, run_queued_jobs
+
+ANSWERS = b"Student ID,Name,Q1,Q2,Q3\n007,Ana,B,D,C\n012,Ben,b,,A\n013,Cy,A,AD,A\n"
+WITH_KEY = ANSWERS + b"KEY,,B,D,A\n"
+
+
+def send(client, content=WITH_KEY, **more):
+    return client.post(reverse("upload"), {"sheet": as_upload(content), **more}, follow=True)
+
+
+def confirm(client):
+    form = {"title": "Quiz", "new_course": "Art"}
+    return client.post(Upload.objects.get().get_absolute_url(), form)
+
+
+def numbers_correct():
+    run_queued_jobs()
+    return dict(Exam.objects.get().fit.scores.values_list("sheet__identifier", "number_correct"))
+
+
+def test_the_preview_says_what_was_understood_before_anything_is_scored(teacher_client):
+    preview = send(teacher_client).context["preview"]
+    assert (preview["students"], preview["omissions"], preview["double_marks"]) == (3, 1, 1)
+    assert preview["key"] == [["Q1", "B"], ["Q2", "D"], ["Q3", "A"]]
+    assert not Exam.objects.exists()
+
+
+def test_confirming_twice_makes_one_exam_and_keeps_the_original(teacher_client):
+    send(teacher_client)
+    assert confirm(teacher_client).url == confirm(teacher_client).url
+    assert numbers_correct() == {"007": 2, "012": 2, "013": 1}
+    original = reverse("download_original", args=[Exam.objects.get().pk, "sheet"])
+    assert teacher_client.get(original).content == WITH_KEY
+
+
+@pytest.mark.parametrize("how", ["with the sheet", "as a file", "typed"])
+def test_a_separate_key(teacher_client, how):
+    key = as_upload(b"B,D,A\n", "key.csv")
+    if how == "with the sheet":
+        send(teacher_client, ANSWERS, key=key)
+    else:
+        assert "Add the key" in send(teacher_client, ANSWERS).text
+        form = {"file": key} if how == "as a file" else {"typed": "b d a"}
+        teacher_client.post(Upload.objects.get().get_absolute_url(), form)
+    confirm(teacher_client)
+    assert numbers_correct() == {"007": 2, "012": 2, "013": 1}
+
+
+def test_a_key_that_does_not_fit_keeps_the_sheet_waiting(teacher_client):
+    send(teacher_client, ANSWERS)
+    response = teacher_client.post(Upload.objects.get().get_absolute_url(), {"typed": "BDAAC"})
+    assert response.context["form"].non_field_errors()
+    assert "answers.csv" in teacher_client.get("/").text
+
+
+def test_an_unreadable_cell_is_named_and_nothing_is_stored(teacher_client):
+    response = send(teacher_client, b"id,Q1,Q2\na,1,0\nb,0,1\nc,1,oops\nd,1,1\n")
+    [error] = response.context["form"].non_field_errors()
+    assert all(part in error.lower() for part in ("row 4", "q2", "oops"))
+    assert not Upload.objects.exists()
+
+
+def test_discarding_removes_an_upload_but_never_an_exam(teacher_client, exam):
+    send(teacher_client)
+    for upload in Upload.objects.all():
+        teacher_client.post(reverse("discard_upload", args=[upload.pk]))
+    assert list(Upload.objects.all()) == [exam.upload]
+
+
+def test_an_exam_goes_only_into_a_course_that_one_teaches(as_user, course, assistant):
+    client = as_user(assistant)
+    send(client)
+    client.post(Upload.objects.get().get_absolute_url(), {"title": "Quiz", "course": course.pk})
+    assert not Exam.objects.exists()
+
+
+def test_leaving_a_course_ends_access_to_ones_uploads(teacher_client, exam, teacher, outsider):
+    set_role(exam.course, user=outsider, role="teacher")
+    set_role(exam.course, user=teacher, role=None)
+    assert teacher_client.get(exam.upload.get_absolute_url()).status_code == 404
+
+
+def test_sheets_keep_each_choice_and_state(course, teacher):
+    exam = make_exam(course, teacher, WITH_KEY)
+    questions = list(exam.questions.all())
+    _, responses = load_responses(exam, questions)
+    assert responses.states[:, 1].tolist() == [
+        CellState.ANSWERED,
+        CellState.OMITTED,
+        CellState.DOUBLE_MARKED,
+    ]
+    assert [questions[1].options[choice] for choice in responses.choices[[0, 2], 1]] == ["D", "AD"]
+
+
+def test_a_student_spans_exams_but_shared_or_missing_identifiers_name_nobody(course, teacher):
+    for _ in range(2):
+        make_exam(course, teacher, b"id,Q1,Q2\n007,1,0\n0,0,1\n0,1,1\n")
+    make_exam(course, teacher, b"Q1,Q2\n1,0\n0,1\n")
+    assert {s.identifier: s.sheets.count() for s in course.students.all()} == {"007": 2}

@@ -1,0 +1,112 @@
+"""Real processes for tests, all on loopback: the application, PostgreSQL and Redis."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+MANAGE = Path(__file__).parent.parent / "manage.py"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            if result := condition():
+                return result
+        time.sleep(0.02)
+    raise TimeoutError(f"Waited {seconds} s in vain")
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+class Application:
+    def __init__(self, process, address, folder):
+        self.process, self.address, self.folder = process, address, folder
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def setup_link(self):
+        return re.search(r"http://\S+/link/\S+", self.log())[0]
+
+    def is_healthy(self):
+        assert self.process.poll() is None, self.log()
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"{self.address}/healthz") as response:
+            return response.status == 200
+
+    def worker_ids(self):
+        """The processes that this server started."""
+        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+        pairs = (map(int, line.split()) for line in listing.splitlines())
+        return [pid for pid, parent in pairs if parent == self.process.pid]
+
+
+@contextmanager
+def application(folder, **variables):
+    own = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE")
+    environment = {name: value for name, value in os.environ.items() if name not in own}
+    environment |= {"SCOREWRIGHT_DATA_DIR": str(folder / "data"), **variables}
+    port = free_port()
+    command = [sys.executable, MANAGE, "serve", "--port", str(port)]
+    with (
+        (folder / "log").open("w") as log,
+        running(command, env=environment, stdout=log, stderr=log) as process,
+    ):
+        started = Application(process, f"http://127.0.0.1:{port}", folder)
+        wait_until(started.is_healthy)
+        yield started
+
+
+@contextmanager
+def redis():
+    if not shutil.which("redis-server"):
+        pytest.skip("Redis is not installed")
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, stdout=subprocess.DEVNULL):
+        wait_until(lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@contextmanager
+def postgresql():
+    # Debian keeps the server's programs off the PATH.
+    initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
+    if not initdb:
+        pytest.skip("PostgreSQL is not installed")
+    programs, port = Path(initdb).resolve().parent, str(free_port())
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            shutil.chown(folder, "nobody")
+            options["user"] = "nobody"
+        create = [initdb, "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        subprocess.run(create, check=True, **options)
+        serve = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
+        with running(serve, **options):
+            probe = [programs / "pg_isready", "-h", "127.0.0.1", "-p", port]
+            wait_until(lambda: subprocess.call(probe, **options) == 0)
+            yield f"postgres://test@127.0.0.1:{port}/postgres"

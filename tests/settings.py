@@ -1,0 +1,15 @@
+"""The product's settings, kept away from the user's own data folder and broker."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["SCOREWRIGHT_DATA_DIR"] = tempfile.mkdtemp(prefix="scorewright-test-")
+atexit.register(shutil.rmtree, os.environ["SCOREWRIGHT_DATA_DIR"], ignore_errors=True)
+os.environ.pop("REDIS_URL", None)
+
+from config.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
