@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .answer_sheet import SheetError
 from .cells import is_letters, plain_form
 from .phrases import listed, named, quoted
-from .rows import read_rows
+from .rows import read_table
 from .vocabulary import Role, folded, is_key_label, names_a_question, role_of
 
 _NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)\s*[.):=\-\s]\s*([^\W\d].*|(?<=\s)\d)")
@@ -24,6 +24,7 @@ class KeyFile:
 
     answers: tuple[str, ...]
     labels: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def match(self, labels: Sequence[str]) -> list[str]:
         """The answer to each of a sheet's questions: by label, or in order if there are none."""
@@ -61,7 +62,7 @@ class KeyFile:
 
 def _comparable(own: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], list[str]]:
     """Both lists of labels, cut down to their numbers if that is what tells questions apart."""
-    sides = [[folded(label) for label in labels] for labels in (own, wanted)]
+    sides = [[folded(plain_form(label)) for label in labels] for labels in (own, wanted)]
     if all(len({re.sub(r"\d+$", "", label) for label in side}) == 1 for side in sides):
         sides = [[re.sub(r"^.*?0*(\d+)$", r"\1", label) for label in side] for side in sides]
     return sides[0], sides[1]
@@ -81,10 +82,11 @@ def _check_each_is_listed_once(labels: Sequence[str], names: list[str]) -> None:
 
 def read_key_file(data: bytes) -> KeyFile:
     try:
-        rows = read_rows(data)
+        table = read_table(data)
     except SheetError as error:
         raise SheetError(f"The key file cannot be read. {error}") from error
-    return _understand(_trimmed(rows))
+    notes = tuple(f"Key file: {note}" for note in table.notes)
+    return replace(_understand(_trimmed(table.rows)), notes=notes)
 
 
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:
@@ -155,6 +157,8 @@ def _from_row(row: list[str]) -> KeyFile:
 
 def _from_list(rows: list[list[str]]) -> KeyFile | None:
     """The key, if the rows are a list with one question on each."""
+    if _heads_answers(rows[0][0]) and role_of(rows[0][-1]) is Role.QUESTION_LIST:
+        rows = [row[::-1] for row in rows]
     first = rows[0]
     answer_columns = [
         column for column, cell in enumerate(first) if column and _heads_answers(cell)

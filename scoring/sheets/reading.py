@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .answer_sheet import AnswerSheet
+from .answer_sheet import AnswerSheet, SheetError
 from .exports import refuse_known_exports
 from .grid import Grid
 from .key_file import read_key_file
@@ -17,5 +17,11 @@ def read_sheet(data: bytes, key: bytes | None = None) -> AnswerSheet:
     """
     table = read_table(data)
     refuse_known_exports(table.rows)
-    sheet = read_plain(Grid.from_rows(table.rows), None if key is None else read_key_file(key))
-    return replace(sheet, notes=table.notes + sheet.notes)
+    key_file = None if key is None else read_key_file(key)
+    try:
+        sheet = read_plain(Grid.from_rows(table.rows), key_file)
+    except SheetError as error:
+        # The cause may be that the answers are on a worksheet that was not read.
+        raise type(error)(" ".join([str(error), *table.notes])) from None
+    key_notes = key_file.notes if key_file else ()
+    return replace(sheet, notes=table.notes + key_notes + sheet.notes)

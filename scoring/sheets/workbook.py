@@ -67,7 +67,8 @@ def _read_first_worksheet(workbook: CalamineWorkbook) -> tuple[list[list[str]], 
             for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
         ]
         if others := [quoted(other) for other in names[position:]]:
-            return rows, (f"Read worksheet {quoted(name)} only, not {named('worksheet', others)}.",)
+            unread = named("worksheet", others)
+            return rows, (f"Only the first worksheet, {quoted(name)}, was read, not {unread}.",)
         return rows, ()
     return [], ()
 

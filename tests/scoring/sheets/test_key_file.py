@@ -28,6 +28,7 @@ from .files import EXPECTED, KEYLESS, LETTERS, marked, read, with_column, workbo
         "Question,Answer\nQ3,A\nQ1,B\nq2,D\nQ4,C",
         "Item\tTopic\tCorrect answer\n1\tCells\tB\n2\tCells\tD\n3\tGenes\tA\n4\tGenes\tC",
         "Frage;Lösung\n1;B\n2;D\n3;A\n4;C",
+        "Answer,Question\nB,1.0\nD,2.0\nA,3.0\nC,4.0",
         "4,C\n3,A\n2,D\n1,B",
         "1. B\n2. D\n3) A\n4: C",
         "1B 2D 3A 4C",
@@ -41,8 +42,12 @@ def test_a_key_file_in_any_usual_shape(key):
 
 
 def test_a_key_file_may_be_a_workbook():
-    key = workbook(Key={"B2": [1, 2, 3, 4], "B3": list("BDAC")})
-    assert marked(read_sheet(KEYLESS.encode(), key)) == EXPECTED
+    key = workbook(Key={"B2": [1, 2, 3, 4], "B3": list("BDAC")}, Resit={})
+    sheet = read_sheet(KEYLESS.encode(), key)
+    assert marked(sheet) == EXPECTED
+    assert sheet.notes == (
+        "Key file: Only the first worksheet, “Key”, was read, not worksheet “Resit”.",
+    )
 
 
 def test_grades_beside_the_questions_take_no_answer_from_the_key():

@@ -68,7 +68,12 @@ def test_the_first_worksheet_with_content_is_read_and_later_ones_are_named():
     exam = {"A1": ["ID", "Q1", "Q2"], "A2": [17, 1, 0]}
     sheet = read_sheet(workbook(Empty={}, Exam=exam, Resit=exam))
     assert sheet.identifiers == ("17",)
-    assert sheet.notes == ("Read worksheet “Exam” only, not worksheet “Resit”.",)
+    assert sheet.notes == ("Only the first worksheet, “Exam”, was read, not worksheet “Resit”.",)
+
+
+def test_a_refusal_says_which_worksheet_was_read():
+    with pytest.raises(SheetError, match="“Cover”, was read, not worksheet “Exam”"):
+        read_sheet(workbook(Cover={"A1": ["Midterm"]}, Exam={"A1": ["ID", "Q1", "Q2"]}))
 
 
 def test_a_declared_range_without_cells_costs_nothing():
