@@ -49,6 +49,7 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
         "gridcolor": GRID,
         "zerolinecolor": "#aab4bf",
         "automargin": True,
+        "ticklabelstandoff": 4,
     } | more
 
 
@@ -56,7 +57,7 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
     shared = {
         "template": "none",
         "font": {"family": "Inter, system-ui, sans-serif", "size": 13, "color": INK},
-        "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+        "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": INK}},
         "showlegend": False,

@@ -81,12 +81,12 @@ def load_responses(exam: Exam, questions: list[Question]) -> tuple[list[int], Re
 
 def _enrol_unambiguous(exam: Exam, answers: AnswerSheet) -> dict[str, int]:
     """A sheet is tied to a student only by a real identifier that no other sheet carries."""
-    if not getattr(answers, "identified", True):
-        return {}
     uses = Counter(answers.identifiers)
     names = {
         identifier: name
-        for identifier, name in zip(answers.identifiers, answers.names, strict=True)
-        if uses[identifier] == 1
+        for identifier, name, real in zip(
+            answers.identifiers, answers.names, answers.identified, strict=True
+        )
+        if real and uses[identifier] == 1
     }
     return {key: pk for key, pk in enrol(exam.course, names).items() if key in names}

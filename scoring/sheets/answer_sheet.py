@@ -52,11 +52,13 @@ class SheetQuestion:
 
 @dataclass(frozen=True)
 class AnswerSheet:
-    """One file, understood. The four per-student tuples follow the rows of `responses`."""
+    """One file, understood. The per-student tuples follow the rows of `responses`."""
 
     layout: str
     questions: tuple[SheetQuestion, ...]
     identifiers: tuple[str, ...]
+    # False where a name or a row number stands in for an identifier that the file lacks.
+    identified: tuple[bool, ...]
     names: tuple[str, ...]
     groups: tuple[str, ...]
     # The row of the file as a spreadsheet numbers it.

@@ -19,7 +19,7 @@ def check_results(page, content):
     expect(page.locator("[data-chart$='/curves/'] .annotation")).to_have_text(
         ["5%", "25%", "50%", "75%", "95%"]
     )
-    expect(page.locator("[data-chart$='/information/'] .js-line")).to_have_count(2)
+    expect(page.locator("[data-chart$='/information/'] .trace .js-line")).to_have_count(2)
     assert page.locator("[data-chart$='/distribution/'] .bars .point").count() > 10
     buttons = page.locator("[data-chart$='/curves/'] .modebar-btn").evaluate_all(
         "buttons => buttons.map(button => button.dataset.title)"

@@ -8,7 +8,7 @@ from ..cells import Kind, is_letters, option_label
 from ..grid import Grid
 from ..key_file import KeyFile
 from ..phrases import named, named_rows
-from ..vocabulary import folded, is_key_label
+from ..vocabulary import folded, is_key_label, names_a_question
 from .choices import read_choices
 from .columns import (
     check_orientation,
@@ -31,7 +31,8 @@ def read_plain(grid: Grid, key_file: KeyFile | None) -> AnswerSheet:
     check_orientation(outline)
     counts = count_kinds(grid, outline.body)
     columns = find_questions(outline, counts, _keyed_columns(outline, key_file))
-    if len(columns) < 2:
+    # A lone column is more likely a total than a question, unless its heading says otherwise.
+    if len(columns) < 2 and not any(names_a_question(outline.headings[c]) for c in columns):
         raise SheetError(
             "Fewer than two questions were found. Give each student a row and each question a "
             "column, headed Q1, Q2 and so on, holding 1 and 0, or letters with a KEY row."
@@ -58,6 +59,7 @@ def read_plain(grid: Grid, key_file: KeyFile | None) -> AnswerSheet:
         layout=layout,
         questions=tuple(answers.questions),
         identifiers=tuple(students.identifiers),
+        identified=tuple(students.identified),
         names=tuple(students.names),
         groups=tuple(students.groups),
         rows=tuple((students.rows + 1).tolist()),

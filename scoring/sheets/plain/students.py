@@ -24,6 +24,7 @@ class Students:
 
     rows: Indices
     identifiers: list[str]
+    identified: list[bool]
     names: list[str]
     groups: list[str]
     columns: list[int]
@@ -53,7 +54,9 @@ def find_students(outline: Outline, counts: NDArray[np.intp], questions: list[in
             f"A spreadsheet has rounded identifiers such as {quoted(rounded)}. "
             "Enter them again in a column formatted as text."
         )
-    return Students(rows, identifiers, names, groups, identifier + name + group, notes)
+    return Students(
+        rows, identifiers, list(map(bool, given)), names, groups, identifier + name + group, notes
+    )
 
 
 def _identity_columns(
