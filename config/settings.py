@@ -12,6 +12,8 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = prepare_data_dir()
+# Numba cannot be imported without a writable cache, and the code's own folder may be read-only.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SCOREWRIGHT_SECRET_KEY") or stored_secret_key(DATA_DIR)

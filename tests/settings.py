@@ -4,10 +4,13 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 os.environ["SCOREWRIGHT_DATA_DIR"] = tempfile.mkdtemp(prefix="scorewright-test-")
 atexit.register(shutil.rmtree, os.environ["SCOREWRIGHT_DATA_DIR"], ignore_errors=True)
 os.environ.pop("REDIS_URL", None)
+# Compiled kernels outlast the run, and the servers that tests start share them.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent / "__pycache__" / "numba"))
 
 from config.settings import *  # noqa: E402, F403
 

@@ -1,0 +1,252 @@
+"""Item banks as tables: reading CSV and xlsx, and the columns that an export writes."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from assembly.engine.bank import Bank
+from scoring.sheets import SheetError
+from scoring.sheets.phrases import column_name, quoted
+from scoring.sheets.rows import read_table
+
+MAX_ITEMS = 50_000
+MAX_ATTRIBUTES = 100
+MAX_LABEL_LENGTH = 100
+OPTION_LETTERS = ascii_uppercase[:10]
+PARAMETER_RANGES = {"a": (0.001, 20.0), "b": (-20.0, 20.0), "c": (0.0, 0.99)}
+
+_HEADINGS = {
+    "id": "id|item|itemid|itemcode|itemname|questionid|identifier",
+    "a": "a|apar|aparam|aparameter|slope",
+    "b": "b|bpar|bparam|bparameter",
+    "c": "c|cpar|cparam|cparameter|guessing",
+    "stem": "stem|question|questiontext|itemtext|text",
+    "key": "key|answer|correctanswer|answerkey",
+    "passage_text": "passagetext|stimulustext",
+    "retired": "retired",
+} | {
+    f"option_{letter.lower()}": f"(option|choice)({letter.lower()}|{n})"
+    for n, letter in enumerate(OPTION_LETTERS, 1)
+}
+# These name a parameter only when no other column does: "difficulty" may hold "easy" and "hard".
+_SECOND_CHOICES = {"a": "discrimination", "b": "difficulty"}
+
+
+@dataclass(frozen=True)
+class BankItem:
+    code: str
+    a: float
+    b: float
+    c: float
+    attributes: dict[str, str] = field(default_factory=dict)
+    stem: str = ""
+    options: Sequence[str] = ()
+    key: str = ""
+    passage_text: str = ""
+    retired: bool = False
+
+
+@dataclass(frozen=True)
+class BankFile:
+    items: list[BankItem]
+    attribute_names: list[str]
+    # The fields of BankItem that the file has a column for.
+    fields: frozenset[str]
+    notes: list[str]
+
+    def to_bank(self) -> Bank:
+        rows = ((i.code, i.a, i.b, i.c, i.attributes) for i in self.items if not i.retired)
+        return build_bank(rows, self.attribute_names)
+
+
+def build_bank(rows: Iterable[Sequence[Any]], attribute_names: Sequence[str]) -> Bank:
+    """A bank from rows of code, a, b, c and attributes by name."""
+    codes, a, b, c, attributes = list(zip(*rows, strict=True)) or [()] * 5
+    columns = {name: [cells.get(name, "") for cells in attributes] for name in attribute_names}
+    return Bank(
+        codes, np.array(a, float), np.array(b, float), np.array(c, float), {"id": codes, **columns}
+    )
+
+
+def read_bank(data: bytes) -> BankFile:
+    """Raises SheetError, naming the row and column, for anything that is not a sound bank."""
+    table = read_table(data)
+    rows = [
+        (n, [cell.strip() for cell in row])
+        for n, row in enumerate(table.rows, 1)
+        if "".join(row).strip()
+    ]
+    start, columns = _find_header(rows)
+    headings, body = rows[start][1], rows[start + 1 :]
+    if not body:
+        raise SheetError("The bank has no items. Add a row for each one under the header.")
+    if len(body) > MAX_ITEMS:
+        raise SheetError(f"A bank holds at most {MAX_ITEMS:,} items. Split the file.")
+    attributes = _attribute_columns(headings, columns)
+
+    items, first_row = [], dict[str, int]()
+    for number, cells in body:
+        row = _Row(number, cells, headings, columns)
+        item = row.item(attributes)
+        if first_row.setdefault(item.code, number) != number:
+            raise row.fault(
+                "id",
+                f"repeats {quoted(item.code)} from row {first_row[item.code]}. Give each item its own id.",
+            )
+        items.append(item)
+
+    notes = list(table.notes)
+    if "c" not in columns:
+        notes.append("There is no column c, so the guessing parameter of every item is 0.")
+    fields = {"options" if name.startswith("option_") else name for name in columns} - {"id"}
+    return BankFile(items, list(attributes), frozenset(fields), notes)
+
+
+def bank_table(
+    items: Sequence[BankItem], attribute_names: Sequence[str]
+) -> tuple[list[str], list[list[str | float]]]:
+    """A header and rows that `read_bank` reads back to the same items."""
+    letters = OPTION_LETTERS[: max((len(item.options) for item in items), default=0)].lower()
+    header = [
+        "id",
+        "a",
+        "b",
+        "c",
+        *attribute_names,
+        "stem",
+        *(f"option_{x}" for x in letters),
+        "key",
+        "passage_text",
+        "retired",
+    ]
+    rows: list[list[str | float]] = [
+        [
+            *(item.code, item.a, item.b, item.c),
+            *(item.attributes.get(name, "") for name in attribute_names),
+            item.stem,
+            *item.options,
+            *[""] * (len(letters) - len(item.options)),
+            *(item.key, item.passage_text, "yes" if item.retired else ""),
+        ]
+        for item in items
+    ]
+    return header, rows
+
+
+def key_letters(key: str, options: Sequence[str]) -> str:
+    """The key as option letters, whether it came as letters or as an option's text."""
+    if not options or not key:
+        return key
+    letters = re.sub(r"[\s,;]", "", key).upper()
+    if set(letters) <= set(OPTION_LETTERS[: len(options)]) and len(set(letters)) == len(letters):
+        return "".join(sorted(letters))
+    if key in options:
+        return OPTION_LETTERS[options.index(key)]
+    raise ValueError(
+        f"{quoted(key)} is none of the {len(options)} options. Give the right option's letter."
+    )
+
+
+def _find_header(rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
+    """Which row is the header, and the position of each known column."""
+    best: dict[str, int] = {}
+    for index, (number, cells) in enumerate(rows[:50]):
+        folded = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
+        found = {
+            name: [k for k, text in enumerate(folded) if re.fullmatch(pattern, text)]
+            for name, pattern in _HEADINGS.items()
+        }
+        for name, heading in _SECOND_CHOICES.items():
+            found[name] = found[name] or [k for k, text in enumerate(folded) if text == heading]
+        if "id" in folded:
+            found["id"] = [k for k, text in enumerate(folded) if text == "id"]
+        columns = {name: places[0] for name, places in found.items() if places}
+        if {"id", "a", "b"} <= columns.keys():
+            for name, places in found.items():
+                if len(places) > 1:
+                    both = " and ".join(column_name(k, cells[k]) for k in places[:2])
+                    raise SheetError(
+                        f"Row {number}: columns {both} could both be {name}. Rename one; options are headed option_a, option_b and so on."
+                    )
+            return index, columns
+        best = max(best, columns, key=len)
+    missing = " or ".join(name for name in ("id", "a", "b") if name not in best)
+    raise SheetError(
+        f"No column is headed {missing}. A bank needs the headings id, a, b and c in one row."
+    )
+
+
+def _attribute_columns(headings: list[str], known: dict[str, int]) -> dict[str, int]:
+    others = [(text, k) for k, text in enumerate(headings) if text and k not in known.values()]
+    if len(others) > MAX_ATTRIBUTES:
+        raise SheetError(f"A bank has at most {MAX_ATTRIBUTES} attribute columns. Delete some.")
+    for heading, uses in Counter(text for text, _ in others).items():
+        if uses > 1 or len(heading) > MAX_LABEL_LENGTH:
+            raise SheetError(f"The heading {quoted(heading)} is repeated or too long. Rename it.")
+    return dict(others)
+
+
+@dataclass(frozen=True)
+class _Row:
+    number: int
+    cells: list[str]
+    headings: list[str]
+    columns: dict[str, int]
+
+    def item(self, attributes: dict[str, int]) -> BankItem:
+        for k, cell in enumerate(self.cells):
+            if cell and (k >= len(self.headings) or not self.headings[k]):
+                raise SheetError(
+                    f"Row {self.number}, column {column_name(k)} holds {quoted(cell)} but has no heading. Give it one, or put text with commas in quotes."
+                )
+        code = self.text("id")
+        if not 0 < len(code) <= MAX_LABEL_LENGTH:
+            raise self.fault("id", f"needs an id of 1 to {MAX_LABEL_LENGTH} characters.")
+        options = [self.text(f"option_{letter}") for letter in OPTION_LETTERS.lower()]
+        while options and not options[-1]:
+            options.pop()
+        try:
+            key = key_letters(self.text("key"), options)
+        except ValueError as error:
+            raise self.fault("key", f"is not a key: {error}") from error
+        return BankItem(
+            code,
+            self.parameter("a"),
+            self.parameter("b"),
+            self.parameter("c") if self.text("c") else 0.0,
+            attributes={name: text for name, k in attributes.items() if (text := self.cell(k))},
+            stem=self.text("stem"),
+            options=options,
+            key=key,
+            passage_text=self.text("passage_text"),
+            retired=self.text("retired").lower() not in ("", "0", "no", "n", "false"),
+        )
+
+    def cell(self, position: int) -> str:
+        text = self.cells[position] if position < len(self.cells) else ""
+        # A CSV export guards text that a spreadsheet would run as a formula; take the guard off.
+        return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+    def text(self, name: str) -> str:
+        return self.cell(self.columns[name]) if name in self.columns else ""
+
+    def parameter(self, name: str) -> float:
+        text, (low, high) = self.text(name), PARAMETER_RANGES[name]
+        try:
+            value = float(text.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            held = f"holds {quoted(text)}" if text else "is empty"
+            raise self.fault(name, f"{held}. It needs a number from {low:g} to {high:g}.")
+        return value
+
+    def fault(self, name: str, problem: str) -> SheetError:
+        k = self.columns[name]
+        return SheetError(f"Row {self.number}, column {column_name(k, self.headings[k])} {problem}")

@@ -1,0 +1,62 @@
+"""A bank of three-parameter logistic items, with D = 1."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+Floats = NDArray[np.float64]
+# A form is the positions of its items in the bank.
+Form = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    """Every sequence has one entry for each item."""
+
+    ids: tuple[str, ...]
+    a: Floats
+    b: Floats
+    c: Floats
+    # By column name; an empty string is a blank cell.
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {item: i for i, item in enumerate(self.ids)}
+
+    def probability(self, theta: Floats, items: Sequence[int] | None = None) -> Floats:
+        """The chance of a right answer, shape (items, points)."""
+        _, c, logistic = self._terms(theta, items)
+        return c + (1 - c) * logistic
+
+    def information(self, theta: Floats, items: Sequence[int] | None = None) -> Floats:
+        """Equation (3), shape (items, points), arranged so that no tail divides 0 by 0."""
+        a, c, logistic = self._terms(theta, items)
+        p = np.maximum(c + (1 - c) * logistic, np.finfo(float).tiny)
+        return (a * logistic) ** 2 * (1 - p) / p
+
+    def matches(self, where: Mapping[str, Sequence[str]]) -> NDArray[np.bool_]:
+        """Which items have one of the given values in every column named, shape (items,)."""
+        found = np.ones(len(self), bool)
+        for column, values in where.items():
+            wanted = set(values)
+            found &= np.fromiter((cell in wanted for cell in self.attributes[column]), bool)
+        return found
+
+    def numbers(self, column: str) -> Floats:
+        """A numeric column, shape (items,). Raises ValueError if a cell is not a number."""
+        if column in ("a", "b", "c"):
+            return np.asarray(getattr(self, column), float)
+        return np.array([float(cell.replace(",", ".")) for cell in self.attributes[column]])
+
+    def _terms(self, theta: Floats, items: Sequence[int] | None) -> tuple[Floats, Floats, Floats]:
+        rows = slice(None) if items is None else np.asarray(items, np.intp)
+        a, b, c = (values[rows][:, None] for values in (self.a, self.b, self.c))
+        return a, c, expit(a * (theta - b))

@@ -1,0 +1,99 @@
+"""What the forms must be. docs/assembly-requests.md gives the same fields as JSON."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from assembly.engine.bank import Floats
+
+FINE_MESH_POINTS = 2001
+
+
+class RequestError(ValueError):
+    """A request that cannot be understood. The message names the rule and the fix."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A function of ability over low..high: a polynomial, or points joined by straight lines."""
+
+    low: float
+    high: float
+    polynomial: tuple[float, ...] = ()  # highest power first
+    theta: tuple[float, ...] = ()
+    values: tuple[float, ...] = ()
+
+    def mesh(self, points: int = FINE_MESH_POINTS) -> Floats:
+        return np.linspace(self.low, self.high, points)
+
+    def at(self, theta: Floats) -> Floats:
+        if self.polynomial:
+            return np.asarray(np.polyval(self.polynomial, theta), float)
+        return np.interp(theta, self.theta, self.values)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Inclusive at both ends."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+
+@dataclass(frozen=True)
+class CountRule:
+    """Bounds a form's number of items that match every column named."""
+
+    where: Mapping[str, tuple[str, ...]]
+    bounds: Bounds
+
+
+@dataclass(frozen=True)
+class SumRule:
+    """Bounds a form's total of a numeric column."""
+
+    column: str
+    bounds: Bounds
+
+
+@dataclass(frozen=True)
+class SetRule:
+    """Bounds the passages in a form, and the items from each. A blank cell is in no passage."""
+
+    column: str
+    count: Bounds
+    items: Bounds
+
+
+@dataclass(frozen=True)
+class Request:
+    """None for `length`, `forms` or `eps` asks for the best possible; at most one of them does."""
+
+    target: Curve
+    length: int | None
+    forms: int | None
+    mode: Literal["exceed", "absolute", "relative"] = "exceed"  # equations (6), (4) and (5)
+    eps: float | None = None  # not used by "exceed"
+    norm: Literal["l2", "max"] = "l2"
+
+    counts: tuple[CountRule, ...] = ()
+    sums: tuple[SumRule, ...] = ()
+    enemies: tuple[tuple[str, ...], ...] = ()
+    sets: SetRule | None = None
+    max_overlap: int | None = None
+    max_uses: int | None = None
+
+    required: tuple[str, ...] = ()  # each is in at least one form
+    excluded: tuple[str, ...] = ()
+    anchors: tuple[str, ...] = ()  # in every form, and exempt from max_overlap and max_uses
+    locked: tuple[tuple[str, ...], ...] = ()  # form k holds every item of locked[k]
+
+    # Over the target's range, any two forms' expected scores differ by at most this many points.
+    score_tolerance: float | None = None
+    # With a tolerance: the expected scores of an earlier form, which counts as one of those two.
+    score_reference: Curve | None = None
+
+    time_limit: float = 10  # CPU seconds for each chain
