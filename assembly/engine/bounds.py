@@ -1,0 +1,48 @@
+"""What no search can beat. Every answer is sound: a request that can be met is never refuted."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from assembly.engine.bank import Bank
+from assembly.engine.overlap_bound import UNBOUNDED, most_forms_by_overlap
+from assembly.engine.request import Request
+from assembly.engine.summed_program import INFEASIBLE, SOLVED, summed_program
+
+# An optimum this near to a whole number may be that number.
+SOLVER_ERROR = 1e-4
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A bound is given only for what the request leaves open, and only where one is known."""
+
+    impossible: bool
+    max_forms: int | None = None
+    min_length: int | None = None  # of the longest form
+
+
+def find_limits(bank: Bank, request: Request) -> Limits:
+    most_forms = most_forms_by_overlap(bank, request)
+    if not len(bank) or most_forms < (request.forms or 1):
+        return Limits(impossible=True)
+
+    program = summed_program(bank, request)
+    cost = np.zeros(len(program.low))
+    if request.forms is None:
+        cost[-1] = -1
+    elif request.length is None:
+        cost[: len(bank)] = 1 / request.forms
+    result = program.minimise(cost)
+    if result.status == INFEASIBLE:
+        return Limits(impossible=True)
+
+    optimum = result.fun if result.status == SOLVED else None
+    if request.forms is None:
+        if optimum is not None and np.isinf(program.high[-1]):
+            most_forms = min(most_forms, math.floor(SOLVER_ERROR - optimum))
+        return Limits(False, max_forms=most_forms if most_forms < UNBOUNDED else None)
+    if request.length is None and optimum is not None:
+        return Limits(False, min_length=math.ceil(optimum - SOLVER_ERROR))
+    return Limits(False)

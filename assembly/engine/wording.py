@@ -1,0 +1,53 @@
+"""The words in which a test admin reads about rules."""
+
+import math
+from collections.abc import Sequence
+
+from assembly.engine.request import Bounds, CountRule, Request, SumRule
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:,.6g}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str], conjunction: str = "and", most: int = 6) -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def span(bounds: Bounds) -> str:
+    if bounds.low == bounds.high:
+        return f"exactly {number(bounds.low)}"
+    if math.isinf(bounds.low):
+        return "any number" if math.isinf(bounds.high) else f"at most {number(bounds.high)}"
+    if math.isinf(bounds.high):
+        return f"at least {number(bounds.low)}"
+    return f"{number(bounds.low)} to {number(bounds.high)}"
+
+
+def count_name(rule: CountRule) -> str:
+    conditions = [
+        f"{column} {listed([value or 'blank' for value in values], 'or')}"
+        for column, values in rule.where.items()
+    ]
+    return f"Items with {' and '.join(conditions)}" if conditions else "Items of any kind"
+
+
+def sum_name(rule: SumRule) -> str:
+    parameters = {"a": "discrimination", "b": "difficulty", "c": "guessing"}
+    return f"Total {parameters.get(rule.column, rule.column)}"
+
+
+def target_wanted(request: Request) -> str:
+    if request.mode == "exceed":
+        return "above the target at every ability"
+    scaled = "more than the target and, scaled down, " if request.mode == "relative" else ""
+    if request.eps is None:
+        return f"{scaled}as close to the target as possible"
+    measured = "at every ability" if request.norm == "max" else "overall"
+    return f"{scaled}within {number(request.eps)} of the target {measured}"
