@@ -17,6 +17,7 @@ LIFETIMES = {
     Purpose.INVITATION: timedelta(days=7),
     Purpose.RESET: timedelta(days=1),
 }
+RESET_NOTICE_LASTS = timedelta(days=14)
 
 
 class LinkSpentError(Exception):
@@ -71,8 +72,15 @@ def reset_password(link: AccessLink, *, password: str) -> User:
     _spend(link)
     user = User.objects.get(email=link.email)
     user.set_password(password)
-    user.save(update_fields=["password"])
+    issuer = link.issued_by.name if link.issued_by else "the server's operator"
+    user.password_resets.append({"on": timezone.localdate().isoformat(), "by": issuer})
+    user.save(update_fields=["password", "password_resets"])
     return user
+
+
+def recent_resets(user: User) -> list[dict[str, str]]:
+    since = (timezone.localdate() - RESET_NOTICE_LASTS).isoformat()
+    return [reset for reset in user.password_resets if reset["on"] >= since]
 
 
 @transaction.atomic

@@ -15,6 +15,8 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Whoever makes a reset link could use it, so the account's owner is told of each reset.
+    password_resets = models.JSONField(default=list)
 
     objects = BaseUserManager()
 

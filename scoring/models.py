@@ -64,6 +64,11 @@ class Exam(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("exam", args=[self.pk])
 
+    def unscored_keys(self) -> "models.QuerySet[KeyRevision]":
+        """Changes to the key that the results on show do not reflect yet."""
+        scored = self.fit.key.number if self.fit else 1
+        return self.keys.filter(number__gt=scored).defer("entries").order_by("number")
+
 
 class Question(models.Model):
     exam = models.ForeignKey(Exam, models.CASCADE, related_name="questions")
@@ -108,6 +113,9 @@ class Sheet(models.Model):
     name = models.TextField(blank=True)
     group = models.TextField(blank=True)
     file_row = models.PositiveIntegerField()
+    # For sorting and searching, since SQLite knows the case of ASCII letters only.
+    identifier_key = models.TextField()
+    name_key = models.TextField(blank=True)
 
     choices = models.BinaryField()  # little-endian int16: a position in Question.options, or -1
     states = models.BinaryField()  # uint8: a CellState

@@ -4,16 +4,16 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import F, Q
-from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from scoring.models import Fit
+from scoring.sheets.vocabulary import folded
 
 PAGE_SIZE = 25
 # By the name in the address: the heading, what is sorted, and whether it starts with the largest.
-COLUMNS: dict[str, tuple[str, F | Lower, bool]] = {
-    "student": ("Student", Lower("sheet__identifier"), False),
-    "name": ("Name", Lower("sheet__name"), False),
+COLUMNS = {
+    "student": ("Student", F("sheet__identifier_key"), False),
+    "name": ("Name", F("sheet__name_key"), False),
     "correct": ("Number correct", F("number_correct"), True),
     "score": ("Score", F("score"), True),
     "range": ("90% range", F("low"), True),
@@ -34,7 +34,11 @@ def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
         name=F("sheet__name"),
     )
     for word in search.split():
-        scores = scores.filter(Q(identifier__icontains=word) | Q(name__icontains=word))
+        matches = Q(identifier__icontains=word) | Q(name__icontains=word)
+        # Keys pad their numbers with zeros, so they are searched for words only.
+        if folded(word).isalpha():
+            matches |= Q(sheet__name_key__contains=folded(word))
+        scores = scores.filter(matches)
     order = COLUMNS[sorted_by][1]
     scores = scores.order_by(order.desc() if descending else order.asc(), "sheet")
 

@@ -1,3 +1,4 @@
+from allauth.account.adapter import get_adapter
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -25,6 +26,8 @@ def open_link(request: HttpRequest, token: str) -> HttpResponse:
     try:
         if is_reset:
             user = links.reset_password(link, password=given["password"])
+            # allauth's own reset lifts the pause on sign-in with this same call.
+            get_adapter()._delete_login_attempts_cached_email(request, email=user.email)
         else:
             user = links.create_account(
                 link, email=given["email"], name=given["name"], password=given["password"]

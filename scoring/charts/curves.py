@@ -113,7 +113,7 @@ def question_impact(fit: Fit, question: Question) -> go.Figure:
 def _all_questions(fit: Fit, values: Floats, y: dict[str, Any], reading: str) -> go.Figure:
     """One line for each column of `values` (points x questions); a click opens its question."""
     theta = scale_points(fit.model)
-    hover = "<b>%{fullData.name}</b><br>" + reading + " at a score of %{x:.0f}<extra></extra>"
+    hover = "%{fullData.name}<br>" + reading + " at a score of %{x:.0f}<extra></extra>"
     sound, suspect = [], []
     for question, report, curve in zip(
         fit.exam.questions.all(), fit.question_reports, values.T, strict=True

@@ -1,5 +1,7 @@
 """The class's scores and their precision: the paper's Figures 4 to 7."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 import plotly.graph_objects as go
 from django.db.models import Count, F, Min
@@ -11,25 +13,29 @@ from scoring.models import Fit, Score
 
 # Past this, students who would overlap on screen share a dot, so that hovering stays smooth.
 MAX_DOTS = 2500
+MAX_NAMES = 12
 MAX_BARS = 40
 
 
 def differences(fit: Fit) -> go.Figure:
     report = fit.class_report
-    step = 0.01
+    shown, crowds = fit.scores.order_by("sheet"), dict[int, int]()
     if report["students"] > MAX_DOTS:
-        step = max(step, 2 * report["largest_shift"] * report["questions"] / MAX_DOTS)
-    cells = fit.scores.values("number_correct", level=Round(F("score") / step))
-    crowds = dict(cells.annotate(first=Min("pk"), size=Count("*")).values_list("first", "size"))
-    dots = Score.objects.filter(pk__in=crowds).values_list(
+        step = max(0.01, 2 * report["largest_shift"] * report["questions"] / MAX_DOTS)
+        cells = fit.scores.values("number_correct", level=Round(F("score") / step))
+        crowds = dict(cells.annotate(first=Min("pk"), size=Count("*")).values_list("first", "size"))
+        shown = Score.objects.filter(pk__in=crowds)
+
+    people: dict[tuple[int, float], list[str]] = defaultdict(list)
+    sizes: Counter[tuple[int, float]] = Counter()
+    for pk, identifier, name, right, score in shown.values_list(
         "pk", "sheet__identifier", "sheet__name", "number_correct", "score"
-    )
-    pks, identifiers, names, correct, scores = zip(*dots, strict=True)
-    labels = [
-        plain(f"{name} ({identifier})" if name not in ("", identifier) else identifier)
-        + (f" and {crowds[pk] - 1:,} more" if crowds[pk] > 1 else "")
-        for pk, identifier, name in zip(pks, identifiers, names, strict=True)
-    ]
+    ):
+        dot = right, round(score, 1)
+        people[dot].append(identifier if name in ("", identifier) else f"{name} ({identifier})")
+        sizes[dot] += crowds.get(pk, 1)
+    labels = [_name_all(names[:MAX_NAMES], sizes[dot]) for dot, names in people.items()]
+    correct, scores = np.array(list(people)).T
     trace = {
         "type": "scatter",
         "mode": "markers",
@@ -38,7 +44,7 @@ def differences(fit: Fit) -> go.Figure:
         "customdata": compact(scores),
         "text": np.array(labels, dtype=object),
         "marker": {"color": BLUE, "size": 7, "opacity": 0.6},
-        "hovertemplate": "<b>%{text}</b><br>%{x} right, score %{customdata:.1f}<extra></extra>",
+        "hovertemplate": "%{text}<br>%{x} right, score %{customdata:.1f}<extra></extra>",
     }
     return figure(
         [trace], axis("Number correct", zeroline=False), axis("Score minus number correct")
@@ -98,4 +104,10 @@ def information(fit: Fit) -> go.Figure:
         showlegend=True,
         hovermode="x unified",
         **percentile_lines(model),
+    )
+
+
+def _name_all(names: list[str], size: int) -> str:
+    return "<br>".join(map(plain, names)) + (
+        f"<br>and {size - len(names):,} more" if size > len(names) else ""
     )

@@ -1,4 +1,7 @@
-"""The look that every chart shares."""
+"""The look that every chart shares.
+
+Labels use no tag but <br>: plotly.js draws the others with inline styles, which the policy forbids.
+"""
 
 import html
 from typing import Any

@@ -24,6 +24,13 @@ def start_fit(exam: Exam, *, method: str, user: User) -> None:
     exam.save(update_fields=["job"])
 
 
+def chosen_method(exam: Exam) -> str:
+    """The method being applied now, or else that of the results on show."""
+    if exam.job and exam.job.is_active:
+        return str(exam.job.arguments["method"])
+    return exam.fit.method if exam.fit else "optimal"
+
+
 @transaction.atomic
 def delete_exam(exam: Exam) -> None:
     """Delete the exam, its files, and the students who had no other sheet."""

@@ -2,7 +2,7 @@ from django.db import transaction
 
 from accounts.models import User
 from scoring.models import Exam, Question
-from scoring.services.fitting import start_fit
+from scoring.services.fitting import chosen_method, start_fit
 
 
 @transaction.atomic
@@ -11,13 +11,13 @@ def change_key(question: Question, *, accepted: list[str], user: User) -> None:
     exam = Exam.objects.select_for_update().get(pk=question.exam_id)
     latest = exam.keys.latest()
     before = latest.accepted(question)
-    if set(accepted) == set(before):
-        return
-    entry = latest.entries[str(question.pk)] | {"accepted": accepted}
-    exam.keys.create(
-        number=latest.number + 1,
-        entries=latest.entries | {str(question.pk): entry},
-        reason=f"{question.label}: {' or '.join(before)} changed to {' or '.join(accepted)}",
-        author=user,
-    )
-    start_fit(exam, method=exam.fit.method if exam.fit else "optimal", user=user)
+    if set(accepted) != set(before):
+        entry = latest.entries[str(question.pk)] | {"accepted": accepted}
+        latest = exam.keys.create(
+            number=latest.number + 1,
+            entries=latest.entries | {str(question.pk): entry},
+            reason=f"{question.label}: {' or '.join(before)} changed to {' or '.join(accepted)}",
+            author=user,
+        )
+    if exam.fit is None or exam.fit.key != latest:
+        start_fit(exam, method=chosen_method(exam), user=user)

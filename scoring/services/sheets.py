@@ -1,5 +1,6 @@
 """Storing an exam's sheets, one row each, and reading them back as arrays."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from accounts.courses import enrol
 from scoring.models import Exam, OriginalFile, Question, Sheet
 from scoring.sheets import NO_CHOICE, AnswerSheet, CellState, Responses, read_sheet
+from scoring.sheets.vocabulary import folded
 
 CHOICE, STATE, POINTS = "<i2", "u1", "<f4"
 
@@ -47,6 +49,8 @@ def store_sheets(exam: Exam, answers: AnswerSheet) -> None:
                 identifier=identifier,
                 name=answers.names[j],
                 group=answers.groups[j],
+                identifier_key=sort_key(identifier),
+                name_key=sort_key(answers.names[j]),
                 file_row=answers.rows[j],
                 choices=choices[j].tobytes(),
                 states=states[j].tobytes(),
@@ -77,6 +81,11 @@ def load_responses(exam: Exam, questions: list[Question]) -> tuple[list[int], Re
                 values = np.frombuffer(b"".join(cells[j] for j in students), dtype)
                 target[np.ix_(students, columns)] = values.reshape(-1, len(columns))
     return list(ids), Responses(choices, states, points)
+
+
+def sort_key(text: str) -> str:
+    """Orders text as people do: Émile with the Es, and 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), folded(text))
 
 
 def _enrol_unambiguous(exam: Exam, answers: AnswerSheet) -> dict[str, int]:

@@ -13,6 +13,7 @@ MAX_CELLS = 20_000_000
 MAX_CELL_LENGTH = 32_767
 # Different answers to one question. More than this is free text, not a choice.
 MAX_OPTIONS = 500
+MAX_IDENTIFIER_LENGTH = 300
 
 
 def check_file_size(size: int) -> None:

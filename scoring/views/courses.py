@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.access import SignedInRequest, course_to_read, teaches, visible_courses
+from accounts.links import recent_resets
 from scoring.access import own_uploads
 from scoring.forms import UploadForm
 from scoring.models import Exam
@@ -25,6 +26,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         "courses": visible_courses(request.user).order_by("-created_at").prefetch_related(recent),
         "unconfirmed": own_uploads(request.user).filter(exam=None).defer("preview"),
         "form": UploadForm(),
+        "resets": recent_resets(request.user),
     }
     return render(request, "scoring/home.html", context)
 

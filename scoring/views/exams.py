@@ -47,7 +47,7 @@ def exam_settings(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     context = {
         "exam": exam,
         "form": form,
-        "method_form": MethodForm(initial={"method": exam.fit.method if exam.fit else "optimal"}),
+        "method_form": MethodForm(initial={"method": fitting.chosen_method(exam)}),
         "keys": exam.keys.select_related("author").defer("entries").order_by("-number"),
         "files": exam.upload.files.defer("content"),
     }

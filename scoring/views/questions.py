@@ -17,19 +17,20 @@ def question(request: SignedInRequest, exam_id: UUID, number: int) -> HttpRespon
     exam = exam_to_read(request.user, exam_id)
     fit = current_fit(exam)
     question = get_object_or_404(exam.questions, number=number)
-    accepted = fit.key.accepted(question)
     context = {
         "exam": exam,
         "fit": fit,
         "question": question,
-        "accepted": accepted,
+        "accepted": fit.key.accepted(question),
         "report": fit.question_reports[number - 1],
         "previous": exam.questions.filter(number=number - 1).first(),
         "next": exam.questions.filter(number=number + 1).first(),
         **job_context(request.user, exam.job),
     }
     if question.options and teaches(request.user, exam.course):
-        context["form"] = KeyChangeForm(question=question, initial={"accepted": accepted})
+        context["form"] = KeyChangeForm(
+            question=question, initial={"accepted": exam.keys.latest().accepted(question)}
+        )
     return render(request, "scoring/question.html", context)
 
 

@@ -38,6 +38,11 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+// Whatever a fragment belonged to is gone, which the whole page will say.
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.xhr.status === 404) location.reload();
+});
+
 for (const zone of document.querySelectorAll(".drop")) {
   const input = zone.querySelector("input");
   zone.addEventListener("dragover", (event) => {

@@ -71,6 +71,7 @@ def test_a_reset_sets_the_password_and_ends_other_sessions(client, as_user, admi
     client.post(response.context["address"], NEW_PASSWORD)
     assert get_user(client).check_password(NEW_PASSWORD["password"])
     assert old_session.get("/").status_code == 302
+    assert "a link made by Ada Admin" in client.get("/").text
 
 
 def test_a_locked_out_admin_resets_from_the_command_line(client, admin):

@@ -112,7 +112,44 @@ def test_a_crowd_shares_dots_and_nobody_is_left_out(teacher_client, exam, monkey
     labels = chart(teacher_client, exam, "differences")["data"][0]["text"]
     hidden = sum(int(label.split()[-2]) for label in labels if label.endswith(" more"))
     assert hidden > 0
-    assert len(labels) + hidden == exam.sheets.count()
+    assert "".join(labels).count("(") + hidden == exam.sheets.count()
+
+
+def test_students_who_tie_are_all_named(teacher_client, course, teacher):
+    exam = make_exam(course, teacher, b"id,Q1,Q2\na,1,0\nb,0,1\nc,1,1\n")
+    assert chart(teacher_client, exam, "differences")["data"][0]["text"] == ["a<br>b", "c"]
+
+
+def test_names_and_numbers_sort_and_match_as_people_expect(teacher_client, course, teacher):
+    content = "id,name,Q1,Q2\n10,Zoe,1,0\n2,Émile,0,1\n1,Иван,1,1\n".encode()
+    exam = make_exam(course, teacher, content)
+
+    def identifiers(**query):
+        return [row.identifier for row in listed(teacher_client, exam, **query)]
+
+    assert identifiers(sort="student") == ["1", "2", "10"]
+    assert identifiers(sort="name")[:2] == ["2", "10"]
+    assert [identifiers(search=text) for text in ("emile", "иван", "0")] == [["2"], ["1"], ["10"]]
+
+
+def test_a_key_change_keeps_the_method_and_stays_visible_until_it_is_scored(
+    teacher_client, course, teacher
+):
+    exam = make_exam(course, teacher, b"id,Q1,Q2\nKEY,A,C\na,A,C\nb,B,C\n")
+    change = reverse("change_key", args=[exam.pk, 2])
+    teacher_client.post(reverse("rescore", args=[exam.pk]), {"method": "sum"})
+    teacher_client.post(change, {"accepted": "B"})  # a letter that nobody chose on Q2
+    exam.refresh_from_db()
+    assert exam.job.arguments == {"method": "sum"}
+
+    teacher_client.post(reverse("cancel_job", args=[exam.job_id]))
+    assert (
+        "not in these scores yet: Q2: C changed to B"
+        in teacher_client.get(exam.get_absolute_url()).text
+    )
+    teacher_client.post(change, {"accepted": "B"})
+    run_queued_jobs()
+    assert [row["number_correct"] for row in downloaded(teacher_client, exam)] == ["1", "0"]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +172,7 @@ def test_users_text_stays_text(teacher_client, course, teacher):
     page = teacher_client.get(exam.get_absolute_url()).text
     assert not any(markup in page for markup in ("<a href=//x>", "<b>Q1", "<i>"))
     assert chart(teacher_client, exam, "curves")["data"][0]["name"] == "&lt;b&gt;Q1&lt;/b&gt;"
-    assert "<" not in "".join(chart(teacher_client, exam, "differences")["data"][0]["text"])
+    assert "<a" not in "".join(chart(teacher_client, exam, "differences")["data"][0]["text"])
     assert not any(row["student"][0] in "=@" for row in downloaded(teacher_client, exam))
     response = teacher_client.get(reverse("download_scores", args=[exam.pk, "xlsx"]))
     assert "/" not in response.headers["Content-Disposition"]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..answer_sheet import SheetError
 from ..cells import Kind
 from ..grid import Indices
+from ..limits import MAX_IDENTIFIER_LENGTH
 from ..phrases import listed, named_rows, quoted
 from ..vocabulary import GROUPING, IDENTIFYING, NAMING, Role
 from .columns import has_responses
@@ -41,6 +42,11 @@ def find_students(outline: Outline, counts: NDArray[np.intp], questions: list[in
         own or name or f"Row {row + 1}"
         for own, name, row in zip(given, names, rows.tolist(), strict=True)
     ]
+    if len(longest := max(identifiers, key=len)) > MAX_IDENTIFIER_LENGTH:
+        raise SheetError(
+            f"Row {rows[identifiers.index(longest)] + 1} names its student with more than "
+            f"{MAX_IDENTIFIER_LENGTH} characters. Shorten {quoted(longest)}."
+        )
     if not identifier:
         stand_in = "name" if name else "row number"
         notes.append(f"The file has no identifier column, so each student's {stand_in} is used.")

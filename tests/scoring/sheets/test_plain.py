@@ -197,6 +197,7 @@ REFUSED = {
     "unheaded questions in rows": (",Ann,Bo\nQ1,1,0\nQ2,0,1", "Column A lists questions"),
     "only a header": (HEADER, "no students"),
     "only a key": (HEADER + KEY_ROW, "no students"),
+    "an endless identifier": (f"ID,Q1,Q2\n{'x' * 301},1,0\n12,0,1", "Row 2 names its student"),
     "a gradebook": ("ID,Midterm,Final\n11,78,81\n12,64,90", "Fewer than two questions"),
     "one column": ("11 ABCD\n12 ABDD", "only one column"),
 }
