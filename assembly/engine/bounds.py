@@ -1,11 +1,13 @@
 """What no search can beat. Every answer is sound: a request that can be met is never refuted."""
 
 import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
 
 from assembly.engine.bank import Bank
+from assembly.engine.integer_program import forms_that_fit, refutes_first_forms
 from assembly.engine.overlap_bound import UNBOUNDED, most_forms_by_overlap
 from assembly.engine.request import Request
 from assembly.engine.summed_program import INFEASIBLE, SOLVED, summed_program
@@ -46,3 +48,18 @@ def find_limits(bank: Bank, request: Request) -> Limits:
     if request.length is None and optimum is not None:
         return Limits(False, min_length=math.ceil(optimum - SOLVER_ERROR))
     return Limits(False)
+
+
+def prove_impossible(bank: Bank, request: Request, seconds: float) -> bool:
+    """Tries whole items where find_limits allows fractions. False means "not proved"."""
+    deadline = time.monotonic() + seconds
+    if find_limits(bank, request).impossible:
+        return True
+    # One form is far quicker to refute than several, and is often enough.
+    most = forms_that_fit(bank, request)
+    attempts = sorted({1, most}) if most else []
+    for done, forms in enumerate(attempts):
+        share = (deadline - time.monotonic()) / (len(attempts) - done)
+        if share > 0 and refutes_first_forms(bank, request, forms, share):
+            return True
+    return False

@@ -8,10 +8,9 @@ from assembly.engine.request import Request
 
 
 def trapezoid_weights(theta: Floats) -> Floats:
-    """`values @ weights` is the area under values on an even mesh."""
-    weights = np.full(len(theta), (theta[-1] - theta[0]) / (len(theta) - 1))
-    weights[[0, -1]] /= 2
-    return weights
+    """`values @ weights` is the area under values given at the points `theta`."""
+    halves = np.diff(theta) / 2
+    return np.asarray(np.append(halves, 0) + np.append(0, halves), float)
 
 
 def target_distances(request: Request, information: Floats, theta: Floats) -> Floats:

@@ -54,6 +54,14 @@ def passages(bank: Bank, column: str) -> Holdings:
     return holdings(list(members.values()), len(bank))
 
 
+def row_sums(matrix: Holdings) -> Floats:
+    return np.asarray(matrix.sum(axis=1), float)
+
+
+def column_sums(matrix: Holdings) -> Floats:
+    return np.asarray(matrix.sum(axis=0), float)
+
+
 def blocks(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from assembly.engine.bank import Bank, Floats
 from assembly.engine.distance import trapezoid_weights
-from assembly.engine.holdings import Holdings, blocks, named_groups, named_items, passages
+from assembly.engine.holdings import Holdings, blocks, named_groups, named_items, passages, row_sums
 from assembly.engine.request import FINE_MESH_POINTS, Bounds, Curve, Request, SetRule
 
 # Steps across the ability range. A large bank gets fewer, since every row is as long as the bank.
@@ -36,9 +36,7 @@ def form_rows(bank: Bank, request: Request) -> Rows:
     if request.sets:
         parts += _passage_rows(bank, request.sets)
     width = max(part.matrix.shape[1] for part in parts)
-    for part in parts:
-        part.matrix.resize((part.matrix.shape[0], width))
-    return stack(parts)
+    return stack([Rows(_widened(part.matrix, width), part.floor) for part in parts])
 
 
 def stack(parts: list[Rows]) -> Rows:
@@ -53,7 +51,7 @@ def probe_points(bank: Bank, target: Curve) -> Floats:
     if len(target.theta) <= steps:  # A table's corners are its hardest points.
         corners = (np.array(target.theta) - target.low) / (target.high - target.low)
         shares = np.append(shares, corners)
-    return target.mesh()[np.unique(np.rint(shares * (FINE_MESH_POINTS - 1)).astype(int))]
+    return target.mesh().take(np.unique(np.rint(shares * (FINE_MESH_POINTS - 1)).astype(np.intp)))
 
 
 def _target_rows(bank: Bank, request: Request) -> Iterator[Rows]:
@@ -126,14 +124,19 @@ def _content_rows(bank: Bank, request: Request) -> Iterator[Rows]:
 
 def _passage_rows(bank: Bank, rule: SetRule) -> Iterator[Rows]:
     members = passages(bank, rule.column)
-    sizes = members.sum(axis=1)
+    sizes = row_sums(members)
     drawn_on = sparse.eye_array(len(sizes), len(bank) + len(sizes), k=len(bank), format="csr")
-    members.resize(drawn_on.shape)
+    members = _widened(members, drawn_on.shape[1])
     fewest, most = max(rule.items.low, 1), np.minimum(rule.items.high, sizes)
     yield from _counted(drawn_on, Bounds(high=1))
     yield from _counted(drawn_on.sum(axis=0)[None], rule.count)
     yield from _counted(members - drawn_on * fewest, Bounds(0))
     yield from _counted(sparse.csr_array(drawn_on * most[:, None] - members), Bounds(0))
+
+
+def _widened(matrix: Holdings, width: int) -> Holdings:
+    cells = (matrix.data, matrix.indices, matrix.indptr)
+    return sparse.csr_array(cells, shape=(matrix.shape[0], width))
 
 
 def _counted(matrix: "Floats | Holdings", bounds: Bounds) -> Iterator[Rows]:

@@ -9,7 +9,7 @@ import numpy as np
 from assembly.engine import wording
 from assembly.engine.bank import Bank, Floats
 from assembly.engine.distance import meets_target
-from assembly.engine.holdings import Flags, Holdings, named_groups, named_items, passages
+from assembly.engine.holdings import Flags, Holdings, named_groups, named_items, passages, row_sums
 from assembly.engine.request import Bounds, Request, SetRule
 
 # Sums of decimals such as 0.1 + 0.2 must still meet an inclusive bound.
@@ -30,7 +30,7 @@ class Measure:
 def content_measures(bank: Bank, request: Request, holds: Holdings) -> Iterator[Measure]:
     """The rules on what a form holds, whichever form it is."""
     length = Bounds(1) if request.length is None else Bounds(request.length, request.length)
-    yield _bounded("Number of items", holds.sum(axis=1), length)
+    yield _bounded("Number of items", row_sums(holds), length)
     if holds.nnz and holds.data.max() > 1:
         yield _none("Repeated items", (holds > 1).sum(axis=1).astype(float))
     for count in request.counts:
@@ -92,8 +92,8 @@ def score_measure(tolerance: float, gaps: Floats) -> Measure:
 def _passage_measures(bank: Bank, rule: SetRule, holds: Holdings) -> Iterator[Measure]:
     sizes = (holds @ passages(bank, rule.column).T).tocsr()
     yield _bounded("Passages", np.diff(sizes.indptr).astype(float), rule.count)
-    sizes.data = 1.0 - _within(sizes.data, rule.items)
-    faults = sizes.sum(axis=1)
+    sizes.data = np.where(_within(sizes.data, rule.items), 0.0, 1.0)
+    faults = row_sums(sizes)
 
     def show(count: float) -> str:
         return f"not in {wording.counted(count, 'passage')}" if count else "in every passage"

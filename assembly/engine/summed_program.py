@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
 
 from assembly.engine.bank import Bank, Floats
-from assembly.engine.holdings import Holdings, named_groups, named_items
+from assembly.engine.holdings import Holdings, column_sums, named_groups, named_items
 from assembly.engine.linear_rules import form_rows
 from assembly.engine.request import Request
 
@@ -62,6 +62,6 @@ def summed_program(bank: Bank, request: Request) -> SummedProgram:
     # With neither number, the columns describe an average of any number of forms, in which a
     # required item may weigh next to nothing.
     if request.forms is not None or uses is not None:
-        locked = named_groups(bank, request.locked[: request.forms or 1]).sum(axis=0)
+        locked = column_sums(named_groups(bank, request.locked[: request.forms or 1]))
         low[items] = np.maximum(locked, named_items(bank, request.required))
     return SummedProgram(matrix, low, high)

@@ -1,0 +1,72 @@
+"""Why a request got no forms, and what would help."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from assembly.engine.bank import Bank
+from assembly.engine.conflicts import conflicting_rules
+from assembly.engine.linear_rules import probe_points
+from assembly.engine.remedies import Remedy, find_remedies
+from assembly.engine.request import Request
+from assembly.engine.summed_program import SOLVED, SummedProgram, summed_program
+
+__all__ = ["Diagnosis", "Remedy", "diagnose"]
+
+# In items; anything less is the solver's rounding.
+LEAST_SHORTFALL = 1e-5
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    conflicts: tuple[str, ...]
+    remedies: tuple[Remedy, ...]
+    thin: tuple[tuple[float, float], ...]
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "conflicts": list(self.conflicts),
+            "remedies": [asdict(remedy) for remedy in self.remedies],
+            "thin": [list(ends) for ends in self.thin],
+        }
+
+
+def diagnose(
+    bank: Bank, request: Request, *, proved: bool, works: Callable[[Request], bool]
+) -> Diagnosis:
+    """`proved` says that the request is impossible; `works` is a short search for its forms."""
+    if not len(bank):
+        return Diagnosis(("The bank has no items in use.",), (), ())
+    conflict = conflicting_rules(bank, request) if proved else []
+    target_at_fault = not proved or any(rule.field == "target" for rule in conflict)
+    return Diagnosis(
+        conflicts=tuple(rule.sentence for rule in conflict),
+        remedies=tuple(find_remedies(bank, request, conflict, works)),
+        thin=thin_ranges(bank, request) if target_at_fault else (),
+    )
+
+
+def thin_ranges(bank: Bank, request: Request) -> tuple[tuple[float, float], ...]:
+    """Where the forms stay below the target when, under the other rules, they lack the least.
+
+    This minimises a shortfall like (13), counted at each ability in the best item there.
+    """
+    theta = probe_points(bank, request.target)
+    program = summed_program(bank, replace(request, mode="exceed"))
+    rows, columns = program.matrix.shape
+    shortfalls = sparse.eye_array(rows, len(theta))  # The target's rows come first.
+    result = SummedProgram(
+        matrix=sparse.csr_array(sparse.hstack([program.matrix, shortfalls])),
+        low=np.append(program.low, np.zeros(len(theta))),
+        high=np.append(program.high, np.full(len(theta), np.inf)),
+    ).minimise(np.append(np.zeros(columns), np.ones(len(theta))))
+    if result.status != SOLVED:
+        return ()
+    short = result.x[columns:] > LEAST_SHORTFALL
+    # Each point stands for the abilities nearer to it than to its neighbours.
+    edges = np.concatenate([theta[:1], (theta[:-1] + theta[1:]) / 2, theta[-1:]])
+    ends = edges[np.diff(short, prepend=False, append=False)].round(2).tolist()
+    return tuple(zip(ends[::2], ends[1::2], strict=True))

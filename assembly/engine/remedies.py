@@ -1,0 +1,190 @@
+"""Small changes to a request, each one tried by a real search before it is offered."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
+from typing import Any
+
+from assembly.engine import wording
+from assembly.engine.bank import Bank
+from assembly.engine.bounds import find_limits
+from assembly.engine.conflicts import Rule, without
+from assembly.engine.request import Bounds, Request
+from assembly.engine.wording import counted
+
+MOST_SEARCHES = 8
+MOST_REMEDIES = 4
+MOST_RULES_DROPPED = 3
+PERCENTS_LOWER = range(2, 62, 2)
+WIDENINGS = (1.25, 1.5, 2, 3, 5, 10, 20, 50)
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """`changes` overwrites keys of the request's JSON; None removes the key."""
+
+    text: str
+    changes: dict[str, Any]
+
+
+Trial = tuple[Remedy, Request]
+
+
+@dataclass(frozen=True)
+class _Ladder:
+    """Ever larger changes to one rule. `stride` rungs make a noticeable difference."""
+
+    rungs: Sequence[Any]
+    change: Callable[[Any], Trial]
+    stride: int = 1
+
+
+def find_remedies(
+    bank: Bank, request: Request, conflict: list[Rule], works: Callable[[Request], bool]
+) -> list[Remedy]:
+    """`conflict` is empty when the request was not proved impossible."""
+    # Changing a rule outside the conflict leaves the conflict as it is.
+    ladders = [
+        ladder
+        for field, ladder in _ladders(bank, request)
+        if not conflict or any(rule.field == field for rule in conflict)
+    ]
+    ladders += list(_removals(request, conflict))[:MOST_RULES_DROPPED]
+    trials = [_trials(bank, ladder, proved=bool(conflict)) for ladder in ladders]
+    found: dict[int, Remedy] = {}
+    searches = 0
+    # Every ladder's mildest change is tried before any ladder's second.
+    for turn in zip_longest(*trials):
+        for k, trial in enumerate(turn):
+            if trial and k not in found and searches < MOST_SEARCHES and len(found) < MOST_REMEDIES:
+                searches += 1
+                if works(trial[1]):
+                    found[k] = trial[0]
+    return [found[k] for k in sorted(found)]
+
+
+def _trials(bank: Bank, ladder: _Ladder, *, proved: bool) -> Iterator[Trial]:
+    """The mildest change that the bounds allow, then two bolder ones."""
+
+    def allowed(rung: Any) -> bool:
+        return not find_limits(bank, ladder.change(rung)[1]).impossible
+
+    rungs = ladder.rungs
+    # Doubling first keeps the probes near the start, where the answer usually is.
+    end = 1
+    while end < len(rungs) and not allowed(rungs[end - 1]):
+        end *= 2
+    first = bisect_left(rungs, True, end // 2, min(end, len(rungs)), key=allowed)
+    if first == len(rungs):
+        return
+    # Where a long search has just failed, a short one needs more than the least of changes.
+    start = first if proved else first + ladder.stride - 1
+    for k in sorted({min(start + n * ladder.stride, len(rungs) - 1) for n in (0, 1, 4)}):
+        yield ladder.change(rungs[k])
+
+
+def _ladders(bank: Bank, request: Request) -> Iterator[tuple[str, _Ladder]]:
+    def numbers(field: str, rungs: Sequence[Any], text: Callable[[Any], str]) -> _Ladder:
+        def change(value: Any) -> Trial:
+            return Remedy(text(value), {field: value}), replace(request, **{field: value})
+
+        stride = max(getattr(request, field) // 20, 1) if isinstance(rungs, range) else 1
+        return _Ladder(rungs, change, stride)
+
+    if request.length is not None:
+        yield "length", numbers("length", _lengths(bank, request), partial(counted, noun="item"))
+    if request.forms is not None:
+        fewer = range(request.forms - 1, max(len(request.locked), 1) - 1, -1)
+        yield "forms", numbers("forms", fewer, partial(counted, noun="form"))
+    if request.mode != "absolute":
+        yield "target", _Ladder(PERCENTS_LOWER, partial(_lower_target, request), stride=2)
+    if request.eps is not None:
+        text = "a distance of up to {:g} from the target".format
+        yield "target", numbers("eps", _widened(request.eps), text)
+    if request.max_uses is not None:
+        more = range(request.max_uses + 1, (request.forms or 0) + 1)
+        yield "max_uses", numbers("max_uses", more, "each item in up to {} forms".format)
+    if request.max_overlap is not None and request.forms is not None:
+        more = range(request.max_overlap + 1, request.length or len(bank))
+        yield "max_overlap", numbers("max_overlap", more, _overlap_text)
+    if request.score_tolerance is not None:
+        wider = _widened(request.score_tolerance)
+        yield "score_tolerance", numbers("score_tolerance", wider, _tolerance_text)
+
+
+def _overlap_text(items: int) -> str:
+    return f"up to {counted(items, 'item')} shared by two forms"
+
+
+def _tolerance_text(points: float) -> str:
+    return f"expected scores up to {counted(points, 'point')} apart"
+
+
+def _lengths(bank: Bank, request: Request) -> range:
+    """Longer forms, unless the bounds say that it is shorter ones that can work."""
+    length = request.length or 0
+    shortest = find_limits(bank, replace(request, length=None, forms=request.forms or 1)).min_length
+    if shortest is None:
+        return range(0)
+    if shortest <= length and find_limits(bank, request).impossible:
+        return range(min(length - 1, len(bank)), shortest - 1, -1)
+    return range(max(shortest, length + 1), len(bank) + 1)
+
+
+def _widened(value: float) -> list[float]:
+    return [float(f"{value * factor:.2g}") for factor in WIDENINGS]
+
+
+def _lower_target(request: Request, percent: int) -> Trial:
+    def lowered(values: tuple[float, ...]) -> tuple[float, ...]:
+        return tuple(float(f"{value * (100 - percent) / 100:.12g}") for value in values)
+
+    old = request.target
+    target = replace(old, polynomial=lowered(old.polynomial), values=lowered(old.values))
+    data = {"theta": list(target.theta), "information": list(target.values)}
+    if target.polynomial:
+        data = {"polynomial": list(target.polynomial), "range": [target.low, target.high]}
+    return Remedy(f"a target {percent}% lower", {"target": data}), replace(request, target=target)
+
+
+def _removals(request: Request, conflict: list[Rule]) -> Iterator[_Ladder]:
+    """Ladders of one rung, each doing without one of the conflicting rules."""
+    for rule in conflict:
+        relaxed = without(request, [rule])
+        if removal := _describe_removal(request, relaxed, rule):
+            yield _Ladder([(removal, relaxed)], lambda trial: trial)
+
+
+def _describe_removal(request: Request, relaxed: Request, rule: Rule) -> Remedy | None:
+    kept: list[Any] = []
+    match rule.field, rule.index:
+        case "counts", int(index):
+            text = f"no rule on “{wording.count_name(request.counts[index])}”"
+            for count in relaxed.counts:
+                where = {column: list(values) for column, values in count.where.items()}
+                kept.append({"where": where, **_bounds_data(count.bounds)})
+        case "sums", int(index):
+            text = f"no rule on “{wording.sum_name(request.sums[index])}”"
+            kept = [
+                {"column": total.column, **_bounds_data(total.bounds)} for total in relaxed.sums
+            ]
+        case "enemies", int(index):
+            text = f"{wording.listed(request.enemies[index])} allowed together"
+            kept = [list(group) for group in relaxed.enemies]
+        case "sets", _:
+            text = "no rule on passages"
+        case "anchors", _:
+            text = "no anchor items"
+        case "required" | "excluded" | "locked", _:
+            text = f"no {rule.field} items"
+        case _:
+            return None
+    return Remedy(text, {rule.field: kept or None})
+
+
+def _bounds_data(bounds: Bounds) -> dict[str, float]:
+    ends = {"min": bounds.low, "max": bounds.high}
+    return {key: end for key, end in ends.items() if math.isfinite(end)}
