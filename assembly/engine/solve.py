@@ -1,0 +1,183 @@
+"""Assemble forms: run chains of the search, pick the best, verify it, and explain a failure."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from assembly.engine.bank import Bank, Form
+from assembly.engine.bounds import Limits, find_limits, prove_impossible
+from assembly.engine.diagnosis import Diagnosis, diagnose
+from assembly.engine.request import Curve, Request
+from assembly.engine.search.annealer import Annealer
+from assembly.engine.search.problem import build_model
+from assembly.engine.search.strategies import Search
+from assembly.engine.verify import check_forms
+
+WATCH_SECONDS = 0.05
+PROOF_SECONDS = 5.0  # at most, for the integer program that follows a search in vain
+TRIAL_SWAPS = 15_000_000  # for the search that tries a remedy
+
+
+@dataclass(frozen=True)
+class ChainState:
+    forms: tuple[Form, ...] = ()  # the best valid set so far
+    gap: float | None = None  # its worst distance from an absolute or relative target
+    swaps: int = 0  # proposals tried: a measure of work that does not depend on the machine
+    seconds: float = 0.0
+    settled: bool = False  # the request is met, and more time would not improve the answer
+
+    def to_data(self) -> dict[str, Any]:
+        return {**vars(self), "forms": [list(form) for form in self.forms]}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "ChainState":
+        return cls(**{**data, "forms": tuple(map(tuple, data.get("forms", ())))})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["found", "impossible", "not found"]
+    forms: tuple[Form, ...] = ()  # all verified; fewer than asked for if not found
+    optimal: bool = False  # the request left something open, and no better answer exists
+    gap: float | None = None
+    swaps: int = 0  # by all chains
+    diagnosis: Diagnosis | None = None
+
+
+def assemble(bank: Bank, request: Request, *, seed: int = 0, workers: int = 1) -> Outcome:
+    """Bound, search with one chain for each worker, and verify, all within the time limit."""
+    started = time.thread_time()
+    limits = find_limits(bank, request)
+    seconds = 0.98 * request.time_limit - (time.thread_time() - started)
+    settled: list[ChainState] = []
+
+    def watch(state: ChainState) -> bool:
+        in_time = state.seconds + WATCH_SECONDS + _verification_seconds(state.forms) < seconds
+        return in_time and not is_outrun(state, settled)
+
+    def work(chain: int) -> ChainState:
+        state = run_chain(bank, request, limits, seed=seed, chain=chain, watch=watch)
+        if state.settled:
+            settled.append(state)
+        return state
+
+    with ThreadPoolExecutor(workers) as pool:
+        states = list(pool.map(work, range(workers)))
+    return conclude(bank, request, limits, states, seed=seed)
+
+
+def run_chain(
+    bank: Bank,
+    request: Request,
+    limits: Limits,
+    *,
+    seed: int,
+    chain: int,
+    watch: Callable[[ChainState], bool] | None = None,
+) -> ChainState:
+    """Search until settled, out of this thread's CPU time, or told to stop by `watch`."""
+    if limits.impossible:
+        return ChainState()
+    started = time.thread_time()
+    annealer = Annealer(build_model(bank, request), np.random.default_rng([seed, chain]))
+    search = Search(annealer, limits.max_forms, limits.min_length)
+
+    def state(*, settled: bool = False) -> ChainState:
+        seconds = time.thread_time() - started
+        return ChainState(search.forms, search.gap, annealer.swaps, seconds, settled)
+
+    rounds, next_watch = search.run(), 0.0
+    while (seconds := time.thread_time() - started) < request.time_limit:
+        try:
+            next(rounds)
+        except StopIteration as end:
+            return state(settled=end.value)
+        if watch and seconds >= next_watch:
+            next_watch = seconds + WATCH_SECONDS
+            if not watch(state()):
+                break
+    return state()
+
+
+def is_outrun(state: ChainState, rivals: Iterable[ChainState]) -> bool:
+    """Whether the chain can no longer win, so that stopping it changes nothing."""
+    return any(rival.settled and rival.swaps < state.swaps for rival in rivals)
+
+
+def conclude(
+    bank: Bank,
+    request: Request,
+    limits: Limits,
+    states: Sequence[ChainState],
+    *,
+    seed: int,
+    explain: bool = True,
+) -> Outcome:
+    """Verify the best chain's forms. If they do not meet the request, say why if asked to."""
+    best = min(states, key=lambda state: _rank(request, state), default=ChainState())
+    outcome = Outcome("not found", swaps=sum(state.swaps for state in states))
+    if best.forms:
+        verdict = check_forms(bank, request, best.forms)
+        kept = [k for k, valid in enumerate(verdict.form_valid) if valid]
+        outcome = replace(outcome, forms=tuple(best.forms[k] for k in kept))
+        if kept and request.mode != "exceed":
+            outcome = replace(outcome, gap=max(float(verdict.distances[k]) for k in kept))
+        if verdict.valid and request.forms in (None, len(kept)):
+            return replace(outcome, status="found", optimal=_is_optimal(request, limits, best))
+
+    proved = limits.impossible
+    if explain:
+        proved = proved or prove_impossible(bank, request, min(request.time_limit, PROOF_SECONDS))
+        diagnosis = diagnose(bank, request, proved=proved, works=lambda r: _works(bank, r, seed))
+        outcome = replace(outcome, diagnosis=diagnosis)
+    return replace(outcome, status="impossible") if proved else outcome
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from Numba's cache."""
+    bank = Bank(("first", "second"), a=np.ones(2), b=np.zeros(2), c=np.zeros(2))
+    request = Request(Curve(-1, 1, polynomial=(0.01,)), length=1, forms=1)
+    annealer = Annealer(build_model(bank, request), np.random.default_rng(0))
+    next(Search(annealer, None, None).run())
+
+
+def _rank(request: Request, state: ChainState) -> tuple[object, ...]:
+    """Lower is better. Settled chains have equally good answers, so the least work wins."""
+    if state.settled:
+        return (0, state.swaps, state.forms)
+    length = len(state.forms[0]) if state.forms else 0
+    gap = state.gap if request.eps is None and state.gap else 0.0
+    return (1, -len(state.forms), length, gap, state.forms)
+
+
+def _is_optimal(request: Request, limits: Limits, state: ChainState) -> bool:
+    if request.forms is None:
+        return len(state.forms) == limits.max_forms
+    leaves_gap_open = request.mode != "exceed" and request.eps is None
+    return state.settled and (request.length is None or leaves_gap_open)
+
+
+def _works(bank: Bank, request: Request, seed: int) -> bool:
+    """Whether a short search finds any answer to the request."""
+
+    def has_enough(state: ChainState) -> bool:
+        return len(state.forms) >= (request.forms or 1) and (
+            check_forms(bank, request, state.forms).valid
+        )
+
+    def watch(state: ChainState) -> bool:
+        return state.swaps < TRIAL_SWAPS and not has_enough(state)
+
+    limits = find_limits(bank, request)
+    return has_enough(run_chain(bank, request, limits, seed=seed, chain=0, watch=watch))
+
+
+def _verification_seconds(forms: Sequence[Form]) -> float:
+    """A generous estimate: every item's curve is added up, and every pair of forms compared."""
+    count = len(forms)
+    places = count * len(forms[0]) if forms else 0
+    return 1e-4 * min(places, 5_000) + 2e-6 * places + 2e-10 * places * count
