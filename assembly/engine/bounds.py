@@ -34,7 +34,8 @@ def find_limits(bank: Bank, request: Request) -> Limits:
     cost = np.zeros(len(program.low))
     if request.forms is None:
         cost[-1] = -1
-    elif request.length is None:
+    else:
+        # Even with the length fixed: given no cost at all, the simplex method stalls.
         cost[: len(bank)] = 1 / request.forms
     result = program.minimise(cost)
     if result.status == INFEASIBLE:

@@ -16,8 +16,10 @@ from assembly.engine.summed_program import SOLVED, SummedProgram, summed_program
 
 __all__ = ["Diagnosis", "Remedy", "diagnose"]
 
-# In items; anything less is the solver's rounding.
+# As a share of the target; anything less is the solver's rounding.
 LEAST_SHORTFALL = 1e-5
+# Too small to matter, but it keeps the simplex method from stalling.
+ITEM_COST = 1e-6
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,19 @@ def diagnose(
 
 
 def thin_ranges(bank: Bank, request: Request) -> tuple[tuple[float, float], ...]:
-    """Where the forms stay below the target when, under the other rules, they lack the least.
-
-    This minimises a shortfall like (13), counted at each ability in the best item there.
-    """
+    """Where forms stay below the target even when the shortfall (13) is as small as it can be."""
     theta = probe_points(bank, request.target)
     program = summed_program(bank, replace(request, mode="exceed"))
     rows, columns = program.matrix.shape
-    shortfalls = sparse.eye_array(rows, len(theta))  # The target's rows come first.
+    # The target's rows come first, and their last column is minus the target as the row scales it.
+    # So each new column makes up a share of the target at one ability.
+    scaled_target = -program.matrix[: len(theta), -1:].toarray().ravel()
+    shortfalls = sparse.diags_array(scaled_target, shape=(rows, len(theta)))
     result = SummedProgram(
         matrix=sparse.csr_array(sparse.hstack([program.matrix, shortfalls])),
         low=np.append(program.low, np.zeros(len(theta))),
         high=np.append(program.high, np.full(len(theta), np.inf)),
-    ).minimise(np.append(np.zeros(columns), np.ones(len(theta))))
+    ).minimise(np.append(np.full(columns, ITEM_COST), request.target.at(theta)))
     if result.status != SOLVED:
         return ()
     short = result.x[columns:] > LEAST_SHORTFALL

@@ -132,6 +132,11 @@ def _passage_rows(bank: Bank, rule: SetRule) -> Iterator[Rows]:
     yield from _counted(drawn_on.sum(axis=0)[None], rule.count)
     yield from _counted(members - drawn_on * fewest, Bounds(0))
     yield from _counted(sparse.csr_array(drawn_on * most[:, None] - members), Bounds(0))
+    if members.nnz <= LARGE_BANK:
+        # Implied for whole items, but it stops a fraction of a passage giving all of its best item.
+        own_passage = sparse.csr_array(members.T @ drawn_on)[members.indices]
+        item = sparse.eye_array(drawn_on.shape[1], format="csr")[members.indices]
+        yield from _counted(own_passage - item, Bounds(0))
 
 
 def _widened(matrix: Holdings, width: int) -> Holdings:

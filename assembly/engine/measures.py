@@ -36,7 +36,8 @@ def content_measures(bank: Bank, request: Request, holds: Holdings) -> Iterator[
     for count in request.counts:
         yield _bounded(wording.count_name(count), holds @ bank.matches(count.where), count.bounds)
     for total in request.sums:
-        yield _bounded(wording.sum_name(total), holds @ bank.numbers(total.column), total.bounds)
+        totals = np.asarray(holds @ bank.numbers(total.column))
+        yield _bounded(wording.sum_name(total), totals, total.bounds)
     if request.enemies:
         held = holds @ named_groups(bank, request.enemies).T
         yield _none("Enemy items together", (held > 1).sum(axis=1).astype(float))

@@ -13,6 +13,7 @@ from assembly.engine.bank import Bank
 from assembly.engine.bounds import find_limits
 from assembly.engine.conflicts import Rule, without
 from assembly.engine.request import Bounds, Request
+from assembly.engine.schema import MAX_LENGTH
 from assembly.engine.wording import counted
 
 MOST_SEARCHES = 8
@@ -53,7 +54,8 @@ def find_remedies(
         if not conflict or any(rule.field == field for rule in conflict)
     ]
     ladders += list(_removals(request, conflict))[:MOST_RULES_DROPPED]
-    trials = [_trials(bank, ladder, proved=bool(conflict)) for ladder in ladders]
+    refuted = find_limits(bank, request).impossible
+    trials = [_trials(bank, ladder, refuted=refuted) for ladder in ladders]
     found: dict[int, Remedy] = {}
     searches = 0
     # Every ladder's mildest change is tried before any ladder's second.
@@ -66,7 +68,7 @@ def find_remedies(
     return [found[k] for k in sorted(found)]
 
 
-def _trials(bank: Bank, ladder: _Ladder, *, proved: bool) -> Iterator[Trial]:
+def _trials(bank: Bank, ladder: _Ladder, *, refuted: bool) -> Iterator[Trial]:
     """The mildest change that the bounds allow, then two bolder ones."""
 
     def allowed(rung: Any) -> bool:
@@ -80,8 +82,8 @@ def _trials(bank: Bank, ladder: _Ladder, *, proved: bool) -> Iterator[Trial]:
     first = bisect_left(rungs, True, end // 2, min(end, len(rungs)), key=allowed)
     if first == len(rungs):
         return
-    # Where a long search has just failed, a short one needs more than the least of changes.
-    start = first if proved else first + ladder.stride - 1
+    # If the bounds allowed the request too, they are no guide, and the least change is too little.
+    start = first if refuted else first + ladder.stride - 1
     for k in sorted({min(start + n * ladder.stride, len(rungs) - 1) for n in (0, 1, 4)}):
         yield ladder.change(rungs[k])
 
@@ -131,7 +133,7 @@ def _lengths(bank: Bank, request: Request) -> range:
         return range(0)
     if shortest <= length and find_limits(bank, request).impossible:
         return range(min(length - 1, len(bank)), shortest - 1, -1)
-    return range(max(shortest, length + 1), len(bank) + 1)
+    return range(max(shortest, length + 1), min(len(bank), MAX_LENGTH) + 1)
 
 
 def _widened(value: float) -> list[float]:

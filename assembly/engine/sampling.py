@@ -80,7 +80,7 @@ def study_lengths(
         hits += count_hits(batch.stop - batch.start, longest)
 
     shortest = _shortest_possible(bank, target)
-    first_hit = int(hits.any(axis=0).argmax()) + 1
+    first_hit = next((n for n, counts in enumerate(hits.T, 1) if counts.any()), 1)
     lengths = list(range(max(min(first_hit, shortest or first_hit) - 2, 1), longest + 1))
     absolute, relative, exceeding = (
         _estimate(row[longest - len(lengths) :], draws, lengths, len(bank)) for row in hits
