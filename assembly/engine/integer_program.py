@@ -13,8 +13,10 @@ from assembly.engine.linear_rules import Rows, form_rows, probe_points, stack
 from assembly.engine.request import Request
 from assembly.engine.summed_program import INFEASIBLE, use_limit
 
-# HiGHS looks at the clock only now and then, and on larger programs overruns it by seconds.
+# HiGHS ignores the clock while it presolves, which on a larger program takes seconds.
 MOST_COLUMNS = 4_000
+# One form is still tried from a bank this large, without presolving.
+LARGEST_BANK = 12_000
 
 
 def forms_that_fit(bank: Bank, request: Request) -> int:
@@ -22,7 +24,7 @@ def forms_that_fit(bank: Bank, request: Request) -> int:
     forms = min(request.forms or 1, MOST_COLUMNS // len(bank))
     while _limits_overlap(request) and forms * (forms + 1) // 2 * len(bank) > MOST_COLUMNS:
         forms -= 1
-    return forms
+    return max(forms, 1) if len(bank) <= LARGEST_BANK else 0
 
 
 def refutes_first_forms(bank: Bank, request: Request, forms: int, seconds: float) -> bool:
@@ -47,7 +49,7 @@ def refutes_first_forms(bank: Bank, request: Request, forms: int, seconds: float
         constraints=LinearConstraint(rows.matrix, lb=rows.floor),
         integrality=(np.arange(columns.shape[0]) < forms * width).astype(int),
         bounds=Bounds(0, 1),
-        options={"time_limit": seconds},
+        options={"time_limit": seconds, "presolve": len(bank) <= MOST_COLUMNS},
     )
     return bool(result.status == INFEASIBLE)
 
