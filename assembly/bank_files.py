@@ -3,10 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 
@@ -61,17 +60,14 @@ class BankFile:
     notes: list[str]
 
     def to_bank(self) -> Bank:
-        rows = ((i.code, i.a, i.b, i.c, i.attributes) for i in self.items if not i.retired)
-        return build_bank(rows, self.attribute_names)
+        return build_bank([item for item in self.items if not item.retired], self.attribute_names)
 
 
-def build_bank(rows: Iterable[Sequence[Any]], attribute_names: Sequence[str]) -> Bank:
-    """A bank from rows of code, a, b, c and attributes by name."""
-    codes, a, b, c, attributes = list(zip(*rows, strict=True)) or [()] * 5
-    columns = {name: [cells.get(name, "") for cells in attributes] for name in attribute_names}
-    return Bank(
-        codes, np.array(a, float), np.array(b, float), np.array(c, float), {"id": codes, **columns}
-    )
+def build_bank(items: Sequence[BankItem], attribute_names: Sequence[str]) -> Bank:
+    codes = tuple(item.code for item in items)
+    a, b, c = np.array([(item.a, item.b, item.c) for item in items], float).reshape(-1, 3).T.copy()
+    columns = {name: [item.attributes.get(name, "") for item in items] for name in attribute_names}
+    return Bank(codes, a, b, c, {"id": codes, **columns})
 
 
 def read_bank(data: bytes) -> BankFile:
@@ -97,7 +93,8 @@ def read_bank(data: bytes) -> BankFile:
         if first_row.setdefault(item.code, number) != number:
             raise row.fault(
                 "id",
-                f"repeats {quoted(item.code)} from row {first_row[item.code]}. Give each item its own id.",
+                f"repeats {quoted(item.code)} from row {first_row[item.code]}. "
+                "Give each item its own id.",
             )
         items.append(item)
 
@@ -172,7 +169,8 @@ def _find_header(rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]
                 if len(places) > 1:
                     both = " and ".join(column_name(k, cells[k]) for k in places[:2])
                     raise SheetError(
-                        f"Row {number}: columns {both} could both be {name}. Rename one; options are headed option_a, option_b and so on."
+                        f"Row {number}: columns {both} could both be {name}. "
+                        "Rename one; options are headed option_a, option_b and so on."
                     )
             return index, columns
         best = max(best, columns, key=len)
@@ -203,7 +201,8 @@ class _Row:
         for k, cell in enumerate(self.cells):
             if cell and (k >= len(self.headings) or not self.headings[k]):
                 raise SheetError(
-                    f"Row {self.number}, column {column_name(k)} holds {quoted(cell)} but has no heading. Give it one, or put text with commas in quotes."
+                    f"Row {self.number}, column {column_name(k)} holds {quoted(cell)} "
+                    "but has no heading. Give it one, or put text with commas in quotes."
                 )
         code = self.text("id")
         if not 0 < len(code) <= MAX_LABEL_LENGTH:

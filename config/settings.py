@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "accounts",
     "jobs",
     "scoring",
+    "assembly",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -62,6 +63,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
+                "assembly.templatetags.mappings",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
             ],
@@ -73,6 +75,7 @@ TEMPLATES = [
         },
     }
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a blueprint with hundreds of content rules
 FORM_RENDERER = "config.form_renderer.FormRenderer"
 # Messages name students and exams, which should not linger in a cookie.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
@@ -133,7 +136,9 @@ ACCOUNT_RATE_LIMITS = {"login_failed": "30/m/ip,5/5m/key", "login": "120/m/ip"}
 
 # Jobs. Their rows are the truth, so Celery keeps no results and retries nothing.
 
-JOB_QUEUES = ["fits"]
+# Each queue has its own worker, so that a long assembly never holds up a teacher's fit.
+JOB_QUEUES = ["fits", "assembly"]
+ASSEMBLY_CHAINS = int(os.environ.get("SCOREWRIGHT_CHAINS") or min(os.cpu_count() or 1, 4))
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0, "socket_connect_timeout": 2}
 if CELERY_BROKER_URL.startswith("filesystem:"):

@@ -8,4 +8,5 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("", include("jobs.urls")),
     path("", include("scoring.urls")),
+    path("", include("assembly.urls")),
 ]

@@ -23,6 +23,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     owner = models.ForeignKey(User, models.CASCADE, related_name="jobs")
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="jobs")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
 
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
     # Every write by a worker is conditional on this, so a superseded attempt changes nothing.

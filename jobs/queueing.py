@@ -33,6 +33,14 @@ def submit(task: str, *, queue: str, owner: User, course: Course | None, **argum
     return job
 
 
+def submit_child(parent: Job, task: str, **arguments: Any) -> Job:
+    """Queue a part of `parent`'s work, for whichever worker of the same queue is free."""
+    job = submit(task, queue=parent.queue, owner=parent.owner, course=parent.course, **arguments)
+    job.parent = parent
+    job.save(update_fields=["parent"])
+    return job
+
+
 def send(job: Job) -> None:
     """Tell a worker about a job. If the broker is down, `recover` sends it later."""
     try:

@@ -2,11 +2,15 @@
 
 import csv
 import io
+from functools import partial
+from unittest.mock import patch
 
 from celery import current_app
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
+from assembly.models import Run
+from assembly.services import runs, searching
 from jobs.models import Job
 from scoring.services import uploads
 from scoring.sheets import sample_class
@@ -34,6 +38,30 @@ def make_exam(course, teacher, content=None, title="Midterm", scored=True):
         run_queued_jobs()
     exam.refresh_from_db()
     return exam
+
+
+SMALL_REQUEST = {
+    "forms": 3,
+    "length": 12,
+    "mode": "exceed",
+    "target": {"theta": [-1, 1], "information": [2, 2]},
+    "max_uses": 1,
+    "time_limit": 5,
+}
+
+
+def make_run(bank, admin, finished=True, **changes):
+    blueprint = bank.blueprints.create(name="Spring", request=SMALL_REQUEST | changes)
+    run = runs.start_run(blueprint, user=admin)
+    if finished:
+        run_queued_jobs()
+    return Run.objects.get(pk=run.pk)
+
+
+def study_lengths_quickly(bank, admin):
+    runs.start_study(bank, user=admin, target=SMALL_REQUEST["target"], eps=1)
+    with patch.object(searching, "study_lengths", partial(searching.study_lengths, draws=300)):
+        run_queued_jobs()
 
 
 def as_upload(content, name="answers.csv"):

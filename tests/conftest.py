@@ -5,7 +5,9 @@ import pytest
 from django.test import Client
 
 from accounts.courses import create_course, set_role
-from tests.cast import make_exam, make_user
+from assembly.models import ItemBank
+from assembly.services.banks import create_sample_bank
+from tests.cast import make_exam, make_run, make_user
 
 
 def pytest_addoption(parser):
@@ -60,6 +62,22 @@ def assistant(course):
 def exam(course, teacher):
     """The sample class, scored."""
     return make_exam(course, teacher)
+
+
+@pytest.fixture
+def bank(db):
+    return ItemBank.objects.get(pk=create_sample_bank().pk)
+
+
+@pytest.fixture
+def run(bank, admin):
+    """Three short forms from the sample bank."""
+    return make_run(bank, admin)
+
+
+@pytest.fixture
+def admin_client(as_user, admin):
+    return as_user(admin)
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ class Bank:
         """Equation (3), shape (items, points), arranged so that no tail divides 0 by 0."""
         a, c, logistic = self._terms(theta, items)
         p = np.maximum(c + (1 - c) * logistic, np.finfo(float).tiny)
-        return (a * logistic) ** 2 * (1 - p) / p
+        return np.asarray((a * logistic) ** 2 * (1 - p) / p, float)
 
     def matches(self, where: Mapping[str, Sequence[str]]) -> NDArray[np.bool_]:
         """Which items have one of the given values in every column named, shape (items,)."""

@@ -38,29 +38,52 @@ function linkTraces(chart) {
   chart.on("plotly_click", ({ points: [point] }) => location.assign(point.data.meta.url));
 }
 
+// A chart with data-follows is drawn from that form's current values.
+function fetchFigure(chart) {
+  const form = document.getElementById(chart.dataset.follows);
+  return fetch(chart.dataset.chart, form ? { method: "POST", body: new FormData(form) } : {});
+}
+
+function showInstead(chart, message) {
+  Plotly.purge(chart);
+  chart.textContent = message;
+  chart.dataset.state = "failed";
+}
+
 async function drawChart(chart, request) {
+  chart.latestRequest = request;
   try {
     const response = await request;
     if (!response.ok) throw new Error(response.statusText);
-    const { data, layout } = await response.json();
+    const { data, layout, message } = await response.json();
+    if (request !== chart.latestRequest) return;
+    if (message) return showInstead(chart, message);
+    if (chart.dataset.state === "failed") chart.replaceChildren();
+    chart.dataset.state = "loading";
     fitToDevice(layout);
-    await Plotly.newPlot(chart, data, layout, CONFIG);
+    await Plotly.react(chart, data, layout, CONFIG);
     if (data[0]?.meta?.url) linkTraces(chart);
     chart.dataset.state = "drawn";
   } catch (error) {
-    console.error(error);
-    chart.textContent = "This chart could not be drawn. Reload the page to try again.";
-    chart.dataset.state = "failed";
+    console.warn(error);
+    showInstead(chart, "This chart could not be drawn. Reload the page to try again.");
   }
+}
+
+function follow(chart) {
+  let timer;
+  document.getElementById(chart.dataset.follows).addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => drawChart(chart, fetchFigure(chart)), 250);
+  });
 }
 
 // All are fetched at once, and drawn from the top of the page down.
 async function drawCharts() {
-  const charts = [...document.querySelectorAll("[data-chart]:not([data-state])")];
-  for (const chart of charts) chart.dataset.state = "loading";
-  const requests = charts.map((chart) => fetch(chart.dataset.chart));
+  const charts = [...document.querySelectorAll("[data-chart]")];
+  const requests = charts.map(fetchFigure);
+  charts.filter((chart) => chart.dataset.follows).forEach(follow);
   for (const [index, chart] of charts.entries()) await drawChart(chart, requests[index]);
 }
 
 drawCharts();
-document.addEventListener("htmx:afterSettle", drawCharts);

@@ -30,6 +30,7 @@ document.addEventListener("click", async ({ target }) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(target)) menu.open = false;
   }
+  if (target.matches("[data-print]")) print();
   if (target.dataset.copy) {
     const source = document.getElementById(target.dataset.copy);
     source.select();
@@ -37,6 +38,19 @@ document.addEventListener("click", async ({ target }) => {
     target.textContent = "Copied";
   }
 });
+
+// data-when="name=a,b" shows an element only while that field of its form is a or b.
+function showRelevantFields() {
+  for (const element of document.querySelectorAll("[data-when]")) {
+    const [name, values] = element.dataset.when.split("=");
+    const value = new FormData(element.closest("form")).get(name) ?? "";
+    element.hidden = !values.split(",").includes(value);
+  }
+}
+
+addEventListener("pageshow", showRelevantFields);
+document.addEventListener("change", showRelevantFields);
+showRelevantFields();
 
 // Whatever a fragment belonged to is gone, which the whole page will say.
 document.addEventListener("htmx:responseError", ({ detail }) => {

@@ -9,19 +9,29 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from accounts import links
 from accounts.models import AccessLink
+from assembly.services import banks
 from scoring.services import uploads
+from tests.cast import study_lengths_quickly
 
 # Who gets in, by the name of the address.
 RULES = {
     "anyone": """healthz livez account_login account_logout account_inactive
         account_reset_password open_link""",
-    "signed in": "home upload try_sample template new_course account_change_password",
-    "admin": "people issue_reset_link close_account open_account withdraw_invitation",
+    "signed in": "home upload try_sample template new_course account_change_password banks",
+    "admin": """people issue_reset_link close_account open_account withdraw_invitation
+        import_bank try_sample_bank""",
     "staff": """course exam students download_scores download_original exam_chart question
         question_chart job_progress""",
     "teacher": """course_settings course_staff delete_course remove_member upload_to_course
         exam_settings rescore delete_exam change_key cancel_job retry_job""",
     "sender": "preview discard_upload",
+    "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
+        run_chart form booklet form_key booklets form_keys export_forms""",
+    "bank admin": """bank_settings remove_reader delete_bank import_to_bank retire_item
+        restore_item new_blueprint target_chart study study_chart blueprint delete_blueprint
+        stop_run rebuild_run apply_remedy approve_run swap_item lock_item unlock_item
+        rebuild_without""",
+    "bank sender": "bank_preview bank_preview_chart",
 }
 RULE_OF = {name: rule for rule, names in RULES.items() for name in names.split()}
 # The refusal that each role meets; roles not named get in.
@@ -32,7 +42,12 @@ REFUSALS = {
     "staff": {"outsider": 404, "admin": 404},
     "teacher": {"assistant": 403, "outsider": 404, "admin": 404},
     "sender": {"assistant": 404, "outsider": 404, "admin": 404},
+    # The assistant is also the bank's named reader.
+    "bank reader": {"teacher": 404, "outsider": 404},
+    "bank admin": {"assistant": 403, "teacher": 404, "outsider": 404},
+    "bank sender": {"assistant": 404, "teacher": 404, "outsider": 404},
 }
+CHARTS = {"run_chart": "overlap", "study_chart": "shares"}
 
 
 def routes(resolver=None, parameters=()):
@@ -48,7 +63,11 @@ ROUTES = dict(routes())
 
 
 @pytest.fixture
-def arguments(exam, assistant):
+def arguments(exam, assistant, admin, run):
+    bank = run.blueprint.bank
+    bank.readers.add(assistant)
+    study_lengths_quickly(bank, admin)
+    file = uploads.NamedFile("bank.csv", b"id,a,b\nI1,1,0\n")
     path = links.issue_link(links.Purpose.INVITATION, email="new@example.edu")
     return {
         "course_id": exam.course_id,
@@ -62,11 +81,17 @@ def arguments(exam, assistant):
         "number": 1,
         "extension": "csv",
         "role": "sheet",
-        "name": "impact",
+        "bank_id": bank.pk,
+        "bank_upload_id": banks.receive(sender=admin, file=file, bank=None).pk,
+        "blueprint_id": run.blueprint_id,
+        "run_id": run.pk,
+        "position": run.forms.get(number=1).items[0],
+        "index": 0,
     }
 
 
 def visit(client, name, arguments):
+    arguments = arguments | {"name": CHARTS.get(name, "impact")}
     url = reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
     response = client.get(url)
     return client.post(url) if response.status_code == 405 else response
@@ -91,12 +116,14 @@ def test_each_role_gets_in_or_is_refused(
         response = visit(as_user(people[role]), name, arguments)
         if refusal := REFUSALS[rule].get(role):
             assert response.status_code == refusal, role
-            assert b"Midterm" not in response.content
+            assert not re.search(b"Midterm|numeracy", response.content)
         else:
             assert response.status_code in ((200, 503) if name == "healthz" else (200, 302)), role
 
 
-@pytest.mark.parametrize("name", ["course", "exam", "job_progress", "download_original", "preview"])
+@pytest.mark.parametrize(
+    "name", ["course", "exam", "job_progress", "download_original", "preview", "bank", "run"]
+)
 def test_an_outsider_cannot_tell_what_exists(name, arguments, as_user, outsider):
     client = as_user(outsider)
     absent = arguments | {key: uuid.uuid4() for key in arguments if key.endswith("_id")}

@@ -1,0 +1,105 @@
+"""Reading and changing a bank's items."""
+
+from dataclasses import fields, replace
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import User
+from assembly.bank_files import MAX_ATTRIBUTES, MAX_ITEMS, BankFile, BankItem, read_bank
+from assembly.contents import Contents
+from assembly.models import BankUpload, Item, ItemBank
+from assembly.sample_bank import sample_bank
+from scoring.services.uploads import NamedFile
+from scoring.sheets import SheetError
+
+ITEM_FIELDS = [field.name for field in fields(BankItem)]
+
+
+def contents_of(bank: ItemBank) -> Contents:
+    return _contents(bank.pk, bank.revision, tuple(bank.attribute_names))
+
+
+@lru_cache(maxsize=8)
+def _contents(bank_id: UUID, revision: int, attribute_names: tuple[str, ...]) -> Contents:
+    rows = Item.objects.filter(bank=bank_id).order_by("position").values_list(*ITEM_FIELDS)
+    return Contents([BankItem(*row) for row in rows], attribute_names)
+
+
+def receive(*, sender: User, file: NamedFile, bank: ItemBank | None) -> BankUpload:
+    """Keep a file for its preview, in place of any earlier one. Raises SheetError if unreadable."""
+    read_bank(file.content)
+    sender.bank_uploads.all().delete()
+    return sender.bank_uploads.create(bank=bank, **file._asdict())
+
+
+def read_upload(upload: BankUpload, scaling: float = 1) -> BankFile:
+    """The file's items with D = 1, given the D that the file was written for."""
+    file = read_bank(bytes(upload.content))
+    if scaling == 1:
+        return file
+    return replace(
+        file, items=[replace(item, a=round(item.a * scaling, 10)) for item in file.items]
+    )
+
+
+def confirm(upload: BankUpload, *, name: str, scaling: float) -> ItemBank:
+    """Import the file. A second click finds it done and gets the same bank."""
+    file = read_upload(upload, scaling)
+    with transaction.atomic():
+        upload = BankUpload.objects.select_for_update().get(pk=upload.pk)
+        bank = upload.bank or ItemBank.objects.create(name=name)
+        if not upload.imported:
+            merge_items(bank, file)
+            BankUpload.objects.filter(pk=upload.pk).update(bank=bank, imported=True)
+    return bank
+
+
+@transaction.atomic
+def create_sample_bank() -> ItemBank:
+    bank = ItemBank.objects.create(name="Sample numeracy bank")
+    merge_items(bank, sample_bank())
+    return bank
+
+
+def merge_items(bank: ItemBank, file: BankFile) -> None:
+    """Add new items and update known ones, in the columns that the file has and no others."""
+    bank = ItemBank.objects.select_for_update().get(pk=bank.pk)
+    stored = {item.code: item for item in bank.items.all()}
+    size = len(stored)
+    rows = []
+    for read in file.items:
+        values = {name: getattr(read, name) for name in ITEM_FIELDS}
+        if known := stored.get(read.code):
+            kept = {k: v for k, v in known.attributes.items() if k not in file.attribute_names}
+            values |= {
+                name: getattr(known, name) for name in ITEM_FIELDS if name not in file.fields
+            }
+            values |= {"attributes": kept | read.attributes, "position": known.position}
+        else:
+            values["position"], size = size, size + 1
+        rows.append(Item(bank_id=bank.pk, **values))
+
+    bank.attribute_names = list(dict.fromkeys([*bank.attribute_names, *file.attribute_names]))
+    if size > MAX_ITEMS or len(bank.attribute_names) > MAX_ATTRIBUTES:
+        raise SheetError(
+            f"A bank holds at most {MAX_ITEMS:,} items and {MAX_ATTRIBUTES} attributes."
+        )
+    Item.objects.bulk_create(
+        rows,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["bank", "code"],
+        update_fields=ITEM_FIELDS[1:],
+    )
+    bank.revision += 1
+    bank.save(update_fields=["attribute_names", "revision"])
+
+
+@transaction.atomic
+def change_item(item: Item, **values: Any) -> None:
+    ItemBank.objects.filter(pk=item.bank_id).update(revision=F("revision") + 1)
+    Item.objects.filter(pk=item.pk).update(**values)

@@ -1,0 +1,99 @@
+"""Starting, following and stopping runs. The work itself is in `searching`."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, Min, Q, QuerySet
+
+from accounts.models import User
+from assembly.engine.request import RequestError
+from assembly.models import Blueprint, ItemBank, LengthStudy, Run
+from assembly.services.banks import contents_of
+from jobs import queueing
+from jobs.models import Job
+from jobs.presence import unserved_queues
+
+QUEUE = "assembly"
+
+
+@transaction.atomic
+def start_run(blueprint: Blueprint, *, user: User, request: dict[str, Any] | None = None) -> Run:
+    """Each run of a blueprint takes the next seed. Raises RequestError for an unfit request."""
+    Blueprint.objects.select_for_update().get(pk=blueprint.pk)
+    request = request or blueprint.request
+    contents_of(blueprint.bank).request(request)
+    latest = blueprint.runs.defer("frozen_bank").order_by("number").last()
+    if (
+        latest
+        and latest.request == request
+        and jobs_of(latest).filter(state__in=Job.ACTIVE).exists()
+    ):
+        return latest  # a second click
+    number = latest.number + 1 if latest else 1
+    job = queueing.submit("assembly.start", queue=QUEUE, owner=user, course=None)
+    return blueprint.runs.create(number=number, request=request, seed=number - 1, job=job)
+
+
+def rebuild(run: Run, *, user: User, without: int | None = None) -> Run:
+    """Search again around the locked items, perhaps leaving one item out of every form."""
+    codes = contents_of(run.blueprint.bank).bank.ids
+    locked = [[codes[i] for i in form] for form in run.forms.values_list("locked", flat=True)]
+    while locked and not locked[-1]:
+        locked.pop()
+    request = dict(run.request)
+    if run.forms.exists():
+        request["locked"] = locked
+    if without is not None:
+        request["excluded"] = [*request.get("excluded", []), codes[without]]
+    return start_run(run.blueprint, user=user, request=_without_blanks(request))
+
+
+@transaction.atomic
+def apply_remedy(run: Run, index: int, *, user: User) -> Run:
+    """Change the blueprint as one of the run's remedies says, and run it."""
+    remedies = run.diagnosis["remedies"] if run.diagnosis else []
+    if index >= len(remedies):
+        raise RequestError("That change is not one of this run's suggestions.")
+    changes, blueprint = remedies[index]["changes"], run.blueprint
+    request = _without_blanks(run.request | changes)
+    blueprint.request = _without_blanks(request | {"locked": None})
+    if "target" in changes:
+        blueprint.earlier_form = None
+    blueprint.save(update_fields=["request", "earlier_form"])
+    return start_run(blueprint, user=user, request=request)
+
+
+def stop(run: Run) -> None:
+    """The chains end at their next report, and what they have found is verified and kept."""
+    Run.objects.filter(pk=run.pk, status=Run.Status.SEARCHING).update(stop_requested=True)
+
+
+def jobs_of(run: Run) -> QuerySet[Job]:
+    return Job.objects.filter(Q(pk=run.job_id) | Q(parent=run.job_id))
+
+
+def progress_of(run: Run) -> dict[str, Any]:
+    jobs = list(jobs_of(run).order_by("-created_at"))
+    running = next((job for job in jobs if job.state == Job.State.RUNNING), None)
+    best = run.chains.aggregate(
+        forms=Max("forms_found"), shortest=Min("shortest"), gap=Min("gap"), seconds=Max("seconds")
+    )
+    return best | {
+        "fraction": min(1, (best["seconds"] or 0) / run.request["time_limit"]),
+        "step": running.step if running else "Waiting for its turn",
+        "error": next((job.error for job in jobs if job.state == Job.State.FAILED), ""),
+        "worker_missing": QUEUE in unserved_queues(),
+    }
+
+
+@transaction.atomic
+def start_study(bank: ItemBank, *, user: User, target: dict[str, Any], eps: float) -> None:
+    """Replace this admin's earlier study of the bank. Raises RequestError for a bad target."""
+    contents_of(bank).target(target)
+    Job.objects.filter(study__bank=bank, owner=user).delete()
+    job = queueing.submit("assembly.study", queue=QUEUE, owner=user, course=None)
+    LengthStudy.objects.create(bank=bank, job=job, target=target, eps=eps)
+
+
+def _without_blanks(request: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in request.items() if value not in (None, [])}

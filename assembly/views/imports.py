@@ -1,0 +1,77 @@
+from pathlib import PurePath
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.access import SignedInRequest, require_admin
+from assembly import charts
+from assembly.access import bank_to_change
+from assembly.forms.banks import BankConfirmForm, BankUploadForm
+from assembly.models import BankUpload
+from assembly.services import banks
+from scoring.charts.style import figure_response
+from scoring.sheets import SheetError
+
+
+@require_http_methods(["GET", "POST"])
+def import_items(request: SignedInRequest, bank_id: UUID | None = None) -> HttpResponse:
+    bank = bank_to_change(request.user, bank_id) if bank_id else None
+    require_admin(request.user)
+    form = BankUploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            return redirect(banks.receive(sender=request.user, bank=bank, **form.cleaned_data))
+        except SheetError as error:
+            form.add_error(None, str(error))
+    return render(request, "assembly/import.html", {"form": form, "bank": bank})
+
+
+@require_POST
+def try_sample(request: SignedInRequest) -> HttpResponse:
+    require_admin(request.user)
+    return redirect(banks.create_sample_bank())
+
+
+@require_http_methods(["GET", "POST"])
+def preview(request: SignedInRequest, bank_upload_id: UUID) -> HttpResponse:
+    upload = _own_upload(request, bank_upload_id)
+    if upload.imported and upload.bank:
+        return redirect(upload.bank)
+    name = upload.bank.name if upload.bank else PurePath(upload.name).stem[:150]
+    form = BankConfirmForm(request.POST or None, initial={"name": name})
+    form.fields["name"].disabled = upload.bank is not None
+    if form.is_valid():
+        try:
+            bank = banks.confirm(upload, **form.cleaned_data)
+        except SheetError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"The items of {upload} are in the bank.")
+            return redirect(bank)
+    file = banks.read_upload(upload)
+    known = banks.contents_of(upload.bank).bank.position if upload.bank else {}
+    context = {
+        "upload": upload,
+        "bank": upload.bank,
+        "file": file,
+        "updated": sum(item.code in known for item in file.items),
+        "with_text": sum(bool(item.stem) for item in file.items),
+        "form": form,
+    }
+    return render(request, "assembly/preview.html", context)
+
+
+@require_POST
+def preview_chart(request: SignedInRequest, bank_upload_id: UUID) -> HttpResponse:
+    scaling = 1.7 if request.POST.get("scaling") == "1.7" else 1
+    file = banks.read_upload(_own_upload(request, bank_upload_id), scaling)
+    return figure_response(charts.item_curves(file.to_bank()))
+
+
+def _own_upload(request: SignedInRequest, upload_id: UUID) -> BankUpload:
+    upload = get_object_or_404(request.user.bank_uploads, pk=upload_id)
+    require_admin(request.user)
+    return upload

@@ -1,0 +1,51 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.access import SignedInRequest, require_admin
+from assembly import charts
+from assembly.access import bank_to_change, bank_to_read
+from assembly.forms.banks import ItemForm
+from assembly.item_table import item_table
+from assembly.services.banks import change_item, contents_of
+from scoring.charts.style import figure_response
+
+
+@require_safe
+def item_rows(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
+    bank = bank_to_read(request.user, bank_id)
+    context = {"bank": bank, **item_table(contents_of(bank), request.GET)}
+    return render(request, "assembly/item_rows.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def item(request: SignedInRequest, bank_id: UUID, position: int) -> HttpResponse:
+    bank = bank_to_read(request.user, bank_id)
+    item = get_object_or_404(bank.items, position=position)
+    if request.method == "POST":
+        require_admin(request.user)
+    form = ItemForm(request.POST or None, item=item, attribute_names=bank.attribute_names)
+    if form.is_valid():
+        change_item(item, **form.values())
+        messages.success(request, f"{item} is saved. Approved forms keep it as it was.")
+        return redirect("item", bank.pk, position)
+    return render(request, "assembly/item.html", {"bank": bank, "item": item, "form": form})
+
+
+@require_POST
+def set_retired(
+    request: SignedInRequest, bank_id: UUID, position: int, retired: bool
+) -> HttpResponse:
+    item = get_object_or_404(bank_to_change(request.user, bank_id).items, position=position)
+    change_item(item, retired=retired)
+    return redirect("item", bank_id, position)
+
+
+@require_safe
+def item_chart(request: SignedInRequest, bank_id: UUID, position: int) -> HttpResponse:
+    bank = bank_to_read(request.user, bank_id)
+    get_object_or_404(bank.items, position=position)
+    return figure_response(charts.item_curves(contents_of(bank).bank, [position]))
