@@ -70,8 +70,8 @@ def target_and_supply(
         request = replace(request, length=int(np.clip(needed, 1, len(bank))))
     supply = bank_supply(bank, request)
     traces = [
-        line(supply.theta, supply.best, "Most the bank could give there", BLUE),
-        line(supply.theta, supply.typical, f"A random form of {request.length}", GREY, "dot"),
+        line(supply.theta, supply.best, "The bank's best", BLUE),
+        line(supply.theta, supply.typical, f"Random {request.length} items", GREY, "dot"),
         _target(request, supply.theta),
     ]
     shade = {

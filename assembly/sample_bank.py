@@ -109,10 +109,9 @@ def _item(
     attributes: dict[str, str],
     text: str = "",
 ) -> BankItem:
-    near = [
-        n for n in range(max(1, problem.answer - 9), problem.answer + 10) if n != problem.answer
-    ]
-    options = sorted([problem.answer, *rng.sample(near, 3)])
+    below = rng.sample(range(problem.answer - 9, problem.answer), rng.randint(0, 3))
+    above = rng.sample(range(problem.answer + 1, problem.answer + 10), 3 - len(below))
+    options = sorted([*below, problem.answer, *above])
     return BankItem(
         f"N{index + 1:03}",
         a=round(rng.uniform(1, 2.6), 2),

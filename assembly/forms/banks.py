@@ -50,7 +50,7 @@ class ItemForm(forms.Form):
     options = _text_field("Options", 4, "One a line, in the order A, B, C…")
     key = forms.CharField(label="Key", required=False, max_length=MAX_CELL_LENGTH)
     passage_text = _text_field("Passage text", 3)
-    a = _parameter_field("a", "Discrimination a (D = 1)")
+    a = _parameter_field("a", "Slope a (D = 1)")
     b = _parameter_field("b", "Difficulty b")
     c = _parameter_field("c", "Guessing c")
 

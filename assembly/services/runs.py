@@ -17,8 +17,14 @@ QUEUE = "assembly"
 
 
 @transaction.atomic
-def start_run(blueprint: Blueprint, *, user: User, request: dict[str, Any] | None = None) -> Run:
-    """Each run of a blueprint takes the next seed. Raises RequestError for an unfit request."""
+def start_run(
+    blueprint: Blueprint,
+    *,
+    user: User,
+    request: dict[str, Any] | None = None,
+    seed: int | None = None,
+) -> Run:
+    """By default each run takes a new seed. Raises RequestError for an unfit request."""
     Blueprint.objects.select_for_update().get(pk=blueprint.pk)
     request = request or blueprint.request
     contents_of(blueprint.bank).request(request)
@@ -31,7 +37,8 @@ def start_run(blueprint: Blueprint, *, user: User, request: dict[str, Any] | Non
         return latest  # a second click
     number = latest.number + 1 if latest else 1
     job = queueing.submit("assembly.start", queue=QUEUE, owner=user, course=None)
-    return blueprint.runs.create(number=number, request=request, seed=number - 1, job=job)
+    seed = number - 1 if seed is None else seed
+    return blueprint.runs.create(number=number, request=request, seed=seed, job=job)
 
 
 def rebuild(run: Run, *, user: User, without: int | None = None) -> Run:
@@ -60,7 +67,8 @@ def apply_remedy(run: Run, index: int, *, user: User) -> Run:
     if "target" in changes:
         blueprint.earlier_form = None
     blueprint.save(update_fields=["request", "earlier_form"])
-    return start_run(blueprint, user=user, request=request)
+    # The remedy was tried with this seed, so the first chain is sure to find the same forms.
+    return start_run(blueprint, user=user, request=request, seed=run.seed)
 
 
 def stop(run: Run) -> None:
