@@ -6,26 +6,20 @@ from collections.abc import Generator
 import numpy as np
 
 from assembly.engine.search import kernel
-from assembly.engine.search.arrays import CLOSENESS, Round
+from assembly.engine.search.arrays import POINTS, Round
 from assembly.engine.search.board import Board
 from assembly.engine.search.fine_mesh import SumCheck, TargetCheck
 from assembly.engine.search.problem import Model, singles
 from assembly.engine.search.score_band import ScoreBand
+from assembly.engine.search.thermostat import Thermostat
 
 ROUND = 2**15  # proposals
-K = dict(
-    pen=6.0,
-    growth=0.05,
-    fading=0.002,
-    focus=0.6,
-    near=0.5,
-    rate=0.003,
-    gain=0.03,
-    T=0,
-    T0=0.2,
-    swing=1.0,
-    period=200,
-)
+PENALTY = 4.0  # for a broken rule, in temperatures: any more and no swap could pass through one
+GROWTH = 0.005  # of a broken rule's boost, at each of the kernel's reviews
+LONE_GROWTH = 0.0005  # beside frozen forms: a lone form has no rivals to outbid
+RELAXATION = 0.01  # the share of a tightened bound that each round gives back
+REWARD = 0.3  # for information where forms fall short, as a share of the mean boost there
+REWARD_ROUNDS = 8
 
 
 class Annealer:
@@ -38,8 +32,7 @@ class Annealer:
         self._target, self._sums = TargetCheck(model), SumCheck(model)
         tolerance = model.request.score_tolerance
         self._band = None if tolerance is None else ScoreBand(model, tolerance)
-        self._temperature = K["T0"]
-        self.rounds = 0
+        self._thermostat = Thermostat(model.energy_unit)
 
     def start(self, length: int) -> Board:
         self.board = Board(self.model, length, self._rng)
@@ -68,30 +61,32 @@ class Annealer:
             rounds += 1
             if self._band:
                 self._band.drift(state)
-            tried, uphill, sound = kernel.anneal(problem, state, self._round())
+            if rounds % REWARD_ROUNDS == 0 and self.model.request.max_uses and not state.frozen:
+                self._reward_scarce_information()
+            tried, strayed, sound = kernel.anneal(problem, state, self._round())
             self.swaps += tried
-            if sound and self._passes_fine_mesh():
-                return True
             if not sound:
-                self.rounds += 1
-                self.rate = uphill / max(tried, 1)
-                aim = K["rate"] * math.exp(
-                    K["swing"] * math.sin(2 * math.pi * self.rounds / K["period"])
-                )
-                self._temperature *= math.exp(K["gain"] * (-1 if self.rate > aim else 1))
-                self._temperature = K["T"] or min(max(self._temperature, 1e-4), 10)
+                # While the gap is being closed no form is ever at rest, so none needs sparing.
+                forms = 1 if self.model.gap_is_open else len(state.members)
+                self._thermostat.adjust(strayed / max(tried, 1), forms)
+                self.board.relax(RELAXATION)
+            elif self._passes_fine_mesh():
+                return True
             yield
         return False
 
     def _round(self) -> Round:
-        bounds = self.model.bounds
-        temperature = self._temperature * self.model.energy_unit
-        penalty = np.full(4, K["pen"] * temperature, np.float32)
-        penalty[CLOSENESS] = 1
-        weight = singles(bounds.weight + K["pen"] * temperature * bounds.penalty)
-        return Round(
-            ROUND, temperature, weight, penalty, K["growth"], K["fading"], K["focus"], K["near"]
-        )
+        bounds, temperature = self.model.bounds, self._thermostat.temperature
+        penalty = PENALTY * temperature
+        weight = singles(bounds.weight + penalty * bounds.penalty)
+        growth = LONE_GROWTH if self.board.frozen else GROWTH
+        return Round(ROUND, temperature, weight, penalty, growth)
+
+    def _reward_scarce_information(self) -> None:
+        """Otherwise sound forms would idly trade good items for unused poor ones."""
+        state = self.board.state
+        worth = state.boost.mean(axis=0) * singles(self.model.bounds.weight)
+        state.reward[:] = REWARD * (self.model.problem.columns[:, :POINTS] @ worth[:POINTS])
 
     def _passes_fine_mesh(self) -> bool:
         state = self.board.state

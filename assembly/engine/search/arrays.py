@@ -18,7 +18,7 @@ AREA = POINTS  # with an absolute or relative target, the next holds 1 / λ of e
 UNBOUNDED = 1e30  # stands for infinity, which fast arithmetic does not allow
 
 # The rules that are not a bound on a column's total.
-GROUPS, OVERLAP, USES, CLOSENESS = range(4)
+RULES = GROUPS, OVERLAP, USES = 0, 1, 2
 
 
 class Problem(NamedTuple):
@@ -48,6 +48,7 @@ class State(NamedTuple):
     overlap_limit: int  # anchors included
     holders: Bits  # (items, words)
     uses: Counts  # (items,)
+    reward: Singles  # (items,): each use lowers the energy by this much
     origin: Singles  # (columns,): totals are measured from here
     random: Bits  # (1,): the generator's state
 
@@ -57,13 +58,13 @@ class State(NamedTuple):
     high: Singles  # (rows, columns)
     radius: Singles  # (rows,): ε
     boost: Singles  # (rows, columns): grows while a bound is broken
-    rule_boost: Singles  # (rows, 4): the same for GROUPS to CLOSENESS
+    rule_boost: Singles  # (rows, rules): the same for RULES
 
     totals: Singles  # (rows, columns)
     weight: Singles  # (rows, columns): energy for each unit beyond a bound
-    penalty: Singles  # (rows, 4): energy for each fault
+    penalty: Singles  # (rows, rules): energy for each fault
     energy: Singles  # (rows,): of the totals alone
-    faults: Counts  # (rows, 4)
+    faults: Counts  # (rows, rules)
     flawed: NDArray[np.bool_]  # (rows,)
     tally: Counts  # (rows, groups)
     passages: Counts  # (rows,)
@@ -79,8 +80,5 @@ class Round(NamedTuple):
     proposals: int
     temperature: float
     weight: Singles  # (columns,): before boosts
-    penalty: Singles  # (4,): before boosts
+    penalty: float  # for a fault under RULES, before boosts
     growth: float  # added at each review to the boost of a broken rule
-    fading: float  # the share of its boost that every rule loses at each review
-    focus: float
-    near: float

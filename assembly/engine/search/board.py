@@ -3,7 +3,7 @@
 import numpy as np
 
 from assembly.engine.bank import Form
-from assembly.engine.search.arrays import UNBOUNDED, Indices, State
+from assembly.engine.search.arrays import RULES, UNBOUNDED, Indices, State
 from assembly.engine.search.kernel import take_stock
 from assembly.engine.search.problem import Model, singles
 
@@ -17,6 +17,7 @@ class Board:
         self.eps = model.request.eps or UNBOUNDED
         self._uses = np.zeros(len(model.bank), np.int32)
         self._holders = np.zeros((len(model.bank), 1), np.uint64)
+        self._low, self._high = singles(model.bounds.low), singles(model.bounds.high)
         self._origin = singles(model.bounds.origin)
         self._random = rng.integers(2**63, size=1, dtype=np.uint64)
         self.state = self._seat(np.empty((0, length), np.uint32))
@@ -49,6 +50,13 @@ class Board:
         self.frozen = []
         self.state = self._seat(np.vstack([*thawed, self.state.members]))
 
+    def relax(self, share: float) -> None:
+        """Give back part of what misses on the fine mesh took, since the forms have moved on."""
+        state = self.state
+        state.low[:] += share * (self._low - state.low)
+        state.high[:] += share * (self._high - state.high)
+        state.radius[:] += share * (self.eps - state.radius)
+
     def _first_draft(self, number: int) -> Indices:
         request, problem = self.model.request, self.model.problem
         if number > len(request.locked) and request.max_uses is None:
@@ -76,20 +84,21 @@ class Board:
             overlap_limit=overlap_limit,
             holders=self._holders,
             uses=self._uses,
+            reward=np.zeros(len(self._uses), np.float32),
             origin=self._origin,
             random=self._random,
             members=members,
             pinned=np.array([len(model.pinned(frozen + row)) for row in range(rows)], np.int32),
-            low=np.full(by_column, model.bounds.low, np.float32),
-            high=np.full(by_column, model.bounds.high, np.float32),
+            low=np.full(by_column, self._low),
+            high=np.full(by_column, self._high),
             radius=np.full(rows, self.eps, np.float32),
             boost=np.zeros(by_column, np.float32),
-            rule_boost=np.zeros((rows, 4), np.float32),
+            rule_boost=np.zeros((rows, len(RULES)), np.float32),
             totals=np.zeros(by_column, np.float32),
             weight=np.zeros(by_column, np.float32),
-            penalty=np.zeros((rows, 4), np.float32),
+            penalty=np.zeros((rows, len(RULES)), np.float32),
             energy=np.zeros(rows, np.float32),
-            faults=np.zeros((rows, 4), np.int32),
+            faults=np.zeros((rows, len(RULES)), np.int32),
             flawed=np.ones(rows, np.bool_),
             tally=np.zeros((rows, len(model.problem.group_size)), np.int32),
             passages=np.zeros(rows, np.int32),

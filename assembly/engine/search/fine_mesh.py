@@ -3,12 +3,15 @@
 A form that fails here has its own bounds tightened where it failed, and goes back to the kernel.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebpts1, chebvander
 from numpy.typing import NDArray
 
 from assembly.engine.bank import Floats
+from assembly.engine.request import FINE_MESH_POINTS
 from assembly.engine.search.arrays import AREA, POINTS, Indices, State
 from assembly.engine.search.problem import Model, trapezoid_weights
 
@@ -16,21 +19,30 @@ SAFETY = 1e-9  # far above the rounding by which another order of summing could 
 
 
 class Curves:
-    """Items' curves on the fine mesh, each computed when first needed."""
+    """Forms' curves on the fine mesh, interpolated from far fewer Chebyshev points.
 
-    def __init__(self, model: Model, curve: Callable[[Floats, Sequence[int]], Floats]) -> None:
-        self._curve, self._theta = curve, model.request.target.mesh()
-        self._known: dict[int, Floats] = {}
+    An item's curves have no pole within π / a of the real axis, so the error falls geometrically
+    with the number of points (Bernstein's ellipse). Enough are taken to leave only rounding.
+    """
+
+    def __init__(self, model: Model, curve: Callable[[Floats], Floats]) -> None:
+        target = model.request.target
+        half = (target.high - target.low) / 2
+        steepest = max(float(np.abs(model.bank.a).max()), 1.0)
+        count = math.ceil(36 / math.asinh(math.pi / (steepest * half)))
+        if count > FINE_MESH_POINTS // 4:
+            self._at_points, self._interpolation = curve(target.mesh()), None
+            return
+        points, fine = chebpts1(count), np.linspace(-1, 1, FINE_MESH_POINTS)
+        self._at_points = curve(target.low + half * (points + 1))
+        self._interpolation = np.linalg.solve(
+            chebvander(points, count - 1).T, chebvander(fine, count - 1).T
+        )
 
     def totals(self, forms: Indices) -> Floats:
         """Shape (forms, fine points)."""
-        totals = np.zeros((len(forms), len(self._theta)))
-        for total, form in zip(totals, forms.tolist(), strict=True):
-            if new := [item for item in form if item not in self._known]:
-                self._known.update(zip(new, self._curve(self._theta, new), strict=True))
-            for item in form:
-                total += self._known[item]
-        return totals
+        totals = np.array([self._at_points[form].sum(axis=0) for form in forms])
+        return totals if self._interpolation is None else totals @ self._interpolation
 
 
 class TargetCheck:

@@ -12,7 +12,6 @@ from numba.extending import intrinsic
 
 from assembly.engine.search.arrays import (
     AREA,
-    CLOSENESS,
     GROUPS,
     OVERLAP,
     POINTS,
@@ -24,6 +23,10 @@ from assembly.engine.search.arrays import (
 )
 
 BURST = 32  # proposals for one form before the next is chosen
+FOCUS = 0.75  # the share of bursts aimed at a flawed form
+NEAR = 0.6  # the share of proposals drawn from the leaving item's neighbours
+COMPOUNDING = np.float32(0.1)  # each unit of a boost adds this share to its growth
+FADING = np.float32(0.0003)  # the share of every boost lost at each review
 NOBODY = -1
 ZERO, ONE = np.float32(0), np.uint64(1)
 # -ln u at even quantiles of u. Equation (14) accepts a swap when E_new - E_old <= -T ln u.
@@ -52,15 +55,15 @@ _count_bits = cast(Callable[[Any], int], intrinsic(_popcount))
 
 @_compiled
 def anneal(p: Problem, s: State, settings: Round) -> tuple[int, int, bool]:
-    """Steps 3 to 8. Returns the swaps tried, those accepted uphill, and whether E reached 0."""
+    """Steps 3 to 8. Returns the swaps tried, those accepted away from J, and whether E is 0."""
     rows, length = s.members.shape
-    tried = uphill = 0
+    tried = strayed = 0
     _add_up(p, s)
     review_every = 32 + 2 * rows
     for burst in range(settings.proposals // BURST):
         if burst % review_every == 0 and _review(p, s, settings):
-            return tried, uphill, True
-        row = _choose_row(s, settings.focus)
+            return tried, strayed, True
+        row = _choose_row(s)
         pinned = s.pinned[row]
         if pinned == length:
             continue
@@ -69,7 +72,7 @@ def anneal(p: Problem, s: State, settings: Round) -> tuple[int, int, bool]:
         for _ in range(BURST):
             bits = _draw(s)
             slot = np.uint32(pinned + _below(bits, length - pinned))
-            item = _propose(p, s, row, slot, bits, settings.near)  # step 4
+            item = _propose(p, s, row, slot, bits)  # step 4
             if _holds(s, row, item):
                 continue
             tried += 1
@@ -78,11 +81,11 @@ def anneal(p: Problem, s: State, settings: Round) -> tuple[int, int, bool]:
             partner = _partner(p, s, item, bits)
             rise = _rise(p, s, row, slot, item, partner, threshold)  # step 5
             if rise <= threshold:  # step 6
-                uphill += rise > 0
+                strayed += rise > 0 and _strays(p, s, row, s.members[row, slot], item)
                 _swap(p, s, row, slot, item, partner)  # step 7
                 if not s.flawed[row] and _all_sound(s) and _review(p, s, settings):  # step 8
-                    return tried, uphill, True
-    return tried, uphill, False
+                    return tried, strayed, True
+    return tried, strayed, False
 
 
 @_compiled
@@ -126,11 +129,11 @@ def _below(bits: Any, count: Any) -> Any:
 
 
 @_helper
-def _choose_row(s: State, focus: float) -> Any:
+def _choose_row(s: State) -> Any:
     """Mostly a flawed form; the sound ones move too, and so free items and make room."""
     bits, rows = _draw(s), len(s.members)
     row = _below(bits, rows)
-    if bits >> np.uint64(56) < 256 * focus:
+    if bits >> np.uint64(56) < 256 * FOCUS:
         for _ in range(rows):
             if s.flawed[row]:
                 break
@@ -139,7 +142,7 @@ def _choose_row(s: State, focus: float) -> Any:
 
 
 @_helper
-def _propose(p: Problem, s: State, row: Any, slot: Any, bits: Any, near: float) -> Any:
+def _propose(p: Problem, s: State, row: Any, slot: Any, bits: Any) -> Any:
     """An item from a passage in use, one like the item that leaves, or any at all."""
     kind, pick = (bits >> np.uint64(40)) & np.uint64(63), bits >> np.uint64(20)
     if len(p.passage_items) and kind & np.uint64(7):
@@ -150,7 +153,7 @@ def _propose(p: Problem, s: State, row: Any, slot: Any, bits: Any, near: float) 
             return p.passage_items[start + _below(pick, p.passage_start[passage + 1] - start)]
     similar = p.neighbours[s.members[row, slot], _below(pick, p.neighbours.shape[1])]
     anything = p.candidates[_below(pick, len(p.candidates))]
-    return similar if kind < 64 * near else anything
+    return similar if kind < 64 * NEAR else anything
 
 
 @_helper
@@ -192,8 +195,7 @@ def _energy(p: Problem, s: State, row: Any, old: Any, new: Any) -> Any:
         total = s.totals[row, j] + (p.columns[new, j] - p.columns[old, j])
         energy += s.weight[row, j] * max(s.low[row, j] - total, total - s.high[row, j], ZERO)
     if p.power:
-        excess = _distance(p, s, row, old, new) - s.radius[row]
-        energy += s.penalty[row, CLOSENESS] * max(excess, ZERO)
+        energy += max(_distance(p, s, row, old, new) - s.radius[row], ZERO)
     return energy
 
 
@@ -212,6 +214,21 @@ def _distance(p: Problem, s: State, row: Any, old: Any, new: Any) -> Any:
 
 
 @_helper
+def _strays(p: Problem, s: State, row: Any, old: Any, new: Any) -> bool:
+    """Whether a swap leaves the form further from the target, whatever it does to other rules."""
+    if p.power:
+        before = max(_distance(p, s, row, old, old), s.radius[row])
+        return bool(_distance(p, s, row, old, new) > before)
+    change = ZERO
+    for j in range(len(p.quadrature)):
+        shortfall = s.low[row, j] - s.totals[row, j]
+        change += max(shortfall - p.columns[new, j] + p.columns[old, j], ZERO) - max(
+            shortfall, ZERO
+        )
+    return bool(change > 0)
+
+
+@_helper
 def _rise(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int, limit: Any) -> Any:
     """E_new - E_old with all penalties, or UNBOUNDED as soon as it is sure to pass `limit`."""
     old = s.members[row, slot]
@@ -222,7 +239,7 @@ def _rise(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int, lim
         if len(p.required):
             misuse += np.int32(s.uses[old] <= p.fewest_uses[old])
             misuse -= np.int32(s.uses[new] < p.fewest_uses[new])
-        rise += s.penalty[row, USES] * np.float32(misuse)
+        rise += s.penalty[row, USES] * np.float32(misuse) + (s.reward[old] - s.reward[new])
         if rise - relief > limit:
             return np.float32(UNBOUNDED)
         return rise + _rule_rise(p, s, row, old, new, NOBODY)
@@ -276,8 +293,8 @@ def _slot_of(s: State, row: Any, item: Any) -> Any:
 
 @_helper
 def _swap(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int) -> None:
-    old = s.members[row, slot]
-    for side in range(1 if partner == NOBODY else 2):
+    old, mover, sides = s.members[row, slot], row, 1 if partner == NOBODY else 2
+    for side in range(sides):
         if side:
             row, old, new = np.uint32(partner), new, old
             slot = _slot_of(s, row, old)
@@ -300,7 +317,8 @@ def _swap(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int) -> 
         for item, step in ((old, -1), (new, 1)):
             s.uses[item] += step
             _tally(p, s, row, item, step)
-        _assess(p, s, row)
+    for side in range(sides):
+        _assess(p, s, row if side else mover)
 
 
 @_helper
@@ -342,22 +360,29 @@ def _passage_faults(p: Problem, passages: Any) -> Any:
 
 @_helper
 def _change_passage(p: Problem, s: State, row: Any, temperature: float) -> int:
-    """Replace a passage's items, each by the best from another passage, and accept or undo the
-    whole by (14). Single swaps would have to cross forms that break the rules. Counts the tries."""
+    """Replace, drop or add a passage by several swaps, and accept or undo them together by (14).
+    One at a time they would have to cross forms that break the rules. Returns the swaps tried."""
     bits, length = _draw(s), s.members.shape[1]
     old = p.passage[s.members[row, _below(bits, length)]]
     new = p.passage[p.candidates[_below(bits >> np.uint64(20), len(p.candidates))]]
-    if old < 0 or new < 0 or s.tally[row, new]:
+    kind = (bits >> np.uint64(40)) & np.uint64(15)
+    add = kind == 0 or old < 0
+    drop = not add and (kind == 1 or new < 0)
+    if not drop and (new < 0 or s.tally[row, new]):
         return 0
     total, made, tried = 0.0, 0, 0
-    for position in range(s.pinned[row], length):
-        slot = np.uint32(position)
-        if p.passage[s.members[row, slot]] != old:
+    start = _below(_draw(s), length)
+    for position in range(start, start + length):
+        slot = np.uint32(position if position < length else position - length)
+        if slot < s.pinned[row] or not (add or p.passage[s.members[row, slot]] == old):
             continue
         least, best, best_partner = np.float32(UNBOUNDED / 2), np.uint32(0), NOBODY
-        for k in range(p.passage_start[new], p.passage_start[new + 1]):
-            item = p.passage_items[k]
-            if not _holds(s, row, item):
+        for k in range(16 if drop else p.passage_start[new + 1] - p.passage_start[new]):
+            if drop:
+                item = _propose(p, s, row, slot, _draw(s))
+            else:
+                item = p.passage_items[p.passage_start[new] + k]
+            if not (drop and p.passage[item] == old) and not _holds(s, row, item):
                 tried += 1
                 partner = _partner(p, s, item, bits)
                 rise = _rise(p, s, row, slot, item, partner, least)
@@ -368,6 +393,8 @@ def _change_passage(p: Problem, s: State, row: Any, temperature: float) -> int:
         s.undo[made, 0], s.undo[made, 1], s.undo[made, 2] = slot, s.members[row, slot], best_partner
         _swap(p, s, row, slot, best, best_partner)
         total, made = total + least, made + 1
+        if add and made >= p.group_size[new, 0]:
+            break
     if total > temperature * EXPONENTIAL[bits >> np.uint64(52)]:
         for k in range(made - 1, -1, -1):
             slot, item = np.uint32(s.undo[k, 0]), np.uint32(s.undo[k, 1])
@@ -407,7 +434,7 @@ def _assess(p: Problem, s: State, row: Any) -> None:
             distance = max(distance, abs(s.totals[row, j]) / s.totals[row, AREA])
         if p.power == 2:
             distance = _distance(p, s, row, same, same)
-        s.faults[row, CLOSENESS] = distance >= s.radius[row]
+        broken += distance >= s.radius[row]
     for j in range(p.columns.shape[1]):
         broken += _is_broken(s, row, j)
     for rule in range(s.faults.shape[1]):
@@ -429,16 +456,23 @@ def _all_sound(s: State) -> bool:
 
 
 @_helper
+def _boosted(boost: Any, broken: Any, settings: Round) -> Any:
+    """Growth compounds, so that a rule which is always broken outweighs any other in the end."""
+    growth = np.float32(settings.growth) * (np.float32(1) + COMPOUNDING * boost)
+    boost += growth * np.float32(broken) - FADING * boost
+    return min(boost, np.float32(1000))
+
+
+@_helper
 def _review(p: Problem, s: State, settings: Round) -> bool:
     """Shift weight to the rules that stay broken. Returns whether every form is sound."""
-    growth, kept = np.float32(settings.growth), np.float32(1 - settings.fading)
     for row in range(len(s.members)):
         for j in range(p.columns.shape[1]):
-            s.boost[row, j] = kept * s.boost[row, j] + growth * np.float32(_is_broken(s, row, j))
+            s.boost[row, j] = _boosted(s.boost[row, j], _is_broken(s, row, j), settings)
             s.weight[row, j] = settings.weight[j] * (np.float32(1) + s.boost[row, j])
-        for rule in range(s.faults.shape[1]):
-            boost = kept * s.rule_boost[row, rule] + growth * (s.faults[row, rule] > 0)
+        for rule in range(s.penalty.shape[1]):
+            boost = _boosted(s.rule_boost[row, rule], s.faults[row, rule] > 0, settings)
             s.rule_boost[row, rule] = boost
-            s.penalty[row, rule] = settings.penalty[rule] * (1 + boost)
+            s.penalty[row, rule] = settings.penalty * (1 + boost)
         _assess(p, s, np.uint32(row))
     return _all_sound(s)

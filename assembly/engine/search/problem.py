@@ -43,6 +43,10 @@ class Model:
     score_columns: slice
     energy_unit: float  # about what one item adds to equation (13) at one point
 
+    @property
+    def gap_is_open(self) -> bool:
+        return self.request.mode != "exceed" and self.request.eps is None
+
     def pinned(self, form: int) -> list[int]:
         """The items that a form must hold."""
         locked = self.request.locked[form] if form < len(self.request.locked) else ()
@@ -62,16 +66,16 @@ def build_model(bank: Bank, request: Request) -> Model:
     score_columns = slice(start, start)
     if request.score_tolerance is not None:
         score_columns = slice(start, start + SCORE_POINTS)
-        half = 0.49 * request.score_tolerance  # the rest is room for what lies between the points
+        half = 0.496 * request.score_tolerance  # the rest is room for what lies between the points
         scores = bank.probability(theta[score_points])
-        blocks.append(Block(scores, -half, half, weight=float(quadrature.mean())))
-    blocks += _rule_blocks(bank, request)
-    bounds = _side_by_side(blocks)
+        blocks.append(Block(scores, -half, half, weight=float(quadrature.mean()), penalty=0.25))
+    rules = list(_rule_blocks(bank, request))
+    bounds = _side_by_side(blocks + rules)
 
     barred = _positions(bank, (*request.excluded, *request.anchors))
     candidates = np.setdiff1d(np.arange(len(bank)), barred).astype(np.uint32)
     features = [information / (item_size * math.sqrt(POINTS))]
-    features += [block.values * block.penalty * 0.5 for block in blocks if block.penalty]
+    features += [block.values * block.penalty * 0.5 for block in rules]
     return Model(
         bank=bank,
         request=request,

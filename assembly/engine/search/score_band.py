@@ -9,6 +9,8 @@ from assembly.engine.search.arrays import State
 from assembly.engine.search.fine_mesh import SAFETY, Curves, nearest
 from assembly.engine.search.problem import Model
 
+SPELL = 40  # rounds before the band's idea of the middle changes
+
 
 class ScoreBand:
     """The band's centre is the origin of the score columns."""
@@ -16,6 +18,7 @@ class ScoreBand:
     def __init__(self, model: Model, tolerance: float) -> None:
         self._model, self._tolerance = model, tolerance
         self._curves = Curves(model, model.bank.probability)
+        self._drifts = 0
         self.thaw()
 
     def thaw(self) -> None:
@@ -32,12 +35,17 @@ class ScoreBand:
         self._lowest, self._highest = self._passed
 
     def drift(self, state: State) -> None:
-        """Move by the rows' mean distance outside the band, which lowers their energy."""
+        """Move towards the rows' middle, the more gently the more rows could be left outside."""
         columns, points = self._model.score_columns, self._model.score_points
         scores = self._model.problem.columns[:, columns][state.members].sum(axis=1)
         centre, half = state.origin[columns], self._tolerance / 2
-        inside = np.clip(scores, centre + state.low[:, columns], centre + state.high[:, columns])
-        moved = centre + (scores - inside).mean(axis=0)
+        # The mean follows where the forms are pressed to go; the midpoint admits one that cannot.
+        self._drifts += 1
+        if self._drifts // SPELL % 2:
+            middle = (scores.min(axis=0) + scores.max(axis=0)) / 2
+        else:
+            middle = scores.mean(axis=0)
+        moved = centre + (middle - centre) / (len(scores) if centre.any() else 1)
         centre[:] = np.clip(moved, self._highest[points] - half, self._lowest[points] + half)
 
     def passes(self, state: State) -> bool:

@@ -50,7 +50,7 @@ class Search:
         if count is None:
             return (yield from self._most_forms(length))
         yield from self._build(length, count, math.inf)
-        if self._request.mode != "exceed" and self._request.eps is None:
+        if self._annealer.model.gap_is_open:
             yield from self._closest_forms()
         return True
 
@@ -137,7 +137,7 @@ class Search:
 
 
 def _tries(low: int, high: int) -> Iterator[tuple[int, int]]:
-    """Values from `low` up in widening steps, again and again with finer steps and more patience."""
+    """Values from `low` up in widening steps, over and over with finer steps and more patience."""
     for sweep in itertools.count():
         value = low
         while True:
