@@ -34,7 +34,9 @@ _HEADINGS = {
     for n, letter in enumerate(OPTION_LETTERS, 1)
 }
 # These name a parameter only when no other column does: "difficulty" may hold "easy" and "hard".
-_SECOND_CHOICES = {"a": "discrimination", "b": "difficulty"}
+_SECOND_CHOICES = {"a": "discrimination", "b": "difficulty", "c": "g"}
+_YES = ("yes", "y", "true", "t", "1", "1.0", "x", "retired")
+_NO = ("", "no", "n", "false", "f", "0", "0.0", "active")
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,12 @@ def read_bank(data: bytes) -> BankFile:
         raise SheetError(f"A bank holds at most {MAX_ITEMS:,} items. Split the file.")
     attributes = _attribute_columns(headings, columns)
 
-    items, first_row = [], dict[str, int]()
+    items, first_row, notes = [], dict[str, int](), list(table.notes)
     for number, cells in body:
         row = _Row(number, cells, headings, columns)
+        if row.text("id").lower() in ("total", "sum", "mean", "average"):
+            notes.append(f"Skipped row {number}: it sums up the others.")
+            continue
         item = row.item(attributes)
         if first_row.setdefault(item.code, number) != number:
             raise row.fault(
@@ -98,9 +103,8 @@ def read_bank(data: bytes) -> BankFile:
             )
         items.append(item)
 
-    notes = list(table.notes)
     if "c" not in columns:
-        notes.append("There is no column c, so the guessing parameter of every item is 0.")
+        notes.append("There is no column c, so the guessing parameter of each new item is 0.")
     fields = {"options" if name.startswith("option_") else name for name in columns} - {"id"}
     return BankFile(items, list(attributes), frozenset(fields), notes)
 
@@ -137,17 +141,24 @@ def bank_table(
 
 
 def key_letters(key: str, options: Sequence[str]) -> str:
-    """The key as option letters, whether it came as letters or as an option's text."""
+    """The key as option letters, whether it came as letters, an option's text or its number."""
     if not options or not key:
         return key
-    letters = re.sub(r"[\s,;]", "", key).upper()
-    if set(letters) <= set(OPTION_LETTERS[: len(options)]) and len(set(letters)) == len(letters):
-        return "".join(sorted(letters))
-    if key in options:
-        return OPTION_LETTERS[options.index(key)]
-    raise ValueError(
-        f"{quoted(key)} is none of the {len(options)} options. Give the right option's letter."
+    names = OPTION_LETTERS[: len(options)]
+    readings = {name for n, name in enumerate(names, 1) if key in (options[n - 1], str(n))}
+    letters = sorted(re.sub(r"[\s,;]", "", key).upper())
+    if letters and set(letters) <= set(names) and len(set(letters)) == len(letters):
+        if key == "".join(letters):  # capitals in order are always letters, as exports write them
+            return key
+        readings.add("".join(letters))
+    if len(readings) == 1:
+        return readings.pop()
+    fault = (
+        f"could mean {' or '.join(sorted(readings))}"
+        if readings
+        else f"is none of the {len(options)} options"
     )
+    raise ValueError(f"{quoted(key)} {fault}. Give the right option's letter, in capitals.")
 
 
 def _find_header(rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
@@ -184,7 +195,7 @@ def _attribute_columns(headings: list[str], known: dict[str, int]) -> dict[str, 
     others = [(text, k) for k, text in enumerate(headings) if text and k not in known.values()]
     if len(others) > MAX_ATTRIBUTES:
         raise SheetError(f"A bank has at most {MAX_ATTRIBUTES} attribute columns. Delete some.")
-    for heading, uses in Counter(text for text, _ in others).items():
+    for heading, uses in Counter(text.casefold() for text, _ in others).items():
         if uses > 1 or len(heading) > MAX_LABEL_LENGTH:
             raise SheetError(f"The heading {quoted(heading)} is repeated or too long. Rename it.")
     return dict(others)
@@ -210,6 +221,13 @@ class _Row:
         options = [self.text(f"option_{letter}") for letter in OPTION_LETTERS.lower()]
         while options and not options[-1]:
             options.pop()
+        if "" in options:
+            raise SheetError(
+                f"Row {self.number} lacks option {OPTION_LETTERS[options.index('')]}. "
+                "Give all of an item's options, starting from option_a."
+            )
+        if self.text("retired").lower() not in _YES + _NO:
+            raise self.fault("retired", f"holds {quoted(self.text('retired'))}. Write yes or no.")
         try:
             key = key_letters(self.text("key"), options)
         except ValueError as error:
@@ -224,7 +242,7 @@ class _Row:
             options=options,
             key=key,
             passage_text=self.text("passage_text"),
-            retired=self.text("retired").lower() not in ("", "0", "no", "n", "false"),
+            retired=self.text("retired").lower() in _YES,
         )
 
     def cell(self, position: int) -> str:

@@ -18,14 +18,8 @@ def booklet_sections(
 ) -> list[tuple[str, list[Numbered]]]:
     """Runs of numbered items, each under its passage's text or under none."""
     items, passages = review.contents.items, review.contents.passages(request)
-    # A file may give a passage's text on just one of its items, which need not be on this form.
-    texts = {
-        passage: item.passage_text
-        for passage, item in zip(passages, items, strict=True)
-        if item.passage_text
-    }
     return [
-        (texts.get(passage, ""), [(number, items[i]) for number, i in members])
+        (passage.text, [(number, items[i]) for number, i in members])
         for passage, members in groupby(enumerate(form, 1), lambda entry: passages[entry[1]])
     ]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from assembly.bank_files import BankItem, build_bank
 from assembly.engine.bank import Bank
@@ -13,7 +13,12 @@ from assembly.engine.schema import parse_request
 
 # An attribute with more values than this is a label, such as an author's note, not a category.
 MAX_CATEGORY_VALUES = 80
-PASSAGE_HEADINGS = ("passage", "passage_id", "stimulus", "set")
+PASSAGE_HEADINGS = ("passage", "passage_id", "stimulus")
+
+
+class Passage(NamedTuple):
+    name: str
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +62,19 @@ class Contents:
     def target(self, data: Mapping[str, Any]) -> Curve:
         return self.request({"target": data, "length": "min", "forms": 1, "mode": "exceed"}).target
 
-    def passages(self, request: Mapping[str, Any]) -> list[str]:
-        """The passage that each item belongs to, or "": by column, or else by shared text."""
+    def passages(self, request: Mapping[str, Any]) -> list[Passage]:
+        """Each item's passage. An item with no text takes the first that its passage has."""
         usual = next((n for n in self.attribute_names if n.lower() in PASSAGE_HEADINGS), "")
-        column = (request.get("sets") or {}).get("column", usual)
-        return [item.attributes.get(column) or item.passage_text for item in self.items]
+        column = request.get("sets", {}).get("column", usual)
+        own = [Passage(item.attributes.get(column, ""), item.passage_text) for item in self.items]
+        texts = {name: text for name, text in reversed(own) if name and text}
+        return [Passage(name, text or texts.get(name, "")) for name, text in own]
 
-    def printing_order(self, form: Iterable[int], passages: Sequence[str]) -> list[int]:
+    def printing_order(self, form: Iterable[int], passages: Sequence[Passage]) -> list[int]:
         """Single items from easy to hard, then each passage's items in the bank's order."""
-        return sorted(form, key=lambda i: (passages[i], 0 if passages[i] else self.items[i].b, i))
+        return sorted(
+            form, key=lambda i: (passages[i], 0 if any(passages[i]) else self.items[i].b, i)
+        )
 
     def freeze(self, used: set[int]) -> dict[str, Any]:
         """Plain data for `thaw`. Items on no form keep only what rules and passages refer to."""

@@ -98,7 +98,10 @@ class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     blueprint = models.ForeignKey(Blueprint, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField()
-    request = models.JSONField()  # the blueprint's at the time, with any locks
+    # The blueprint's name and request at the time, the latter with any locks.
+    name = models.CharField(max_length=150)
+    request = models.JSONField()
+    bank_revision = models.PositiveIntegerField()
     seed = models.PositiveIntegerField()
     job = models.OneToOneField(Job, models.CASCADE, related_name="run")
     limits = models.JSONField(null=True)  # what the linear programme proved
@@ -122,7 +125,7 @@ class Run(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.blueprint}, run {self.number}"
+        return f"{self.name}, run {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])

@@ -1,5 +1,6 @@
 """A bank of three-parameter logistic items, with D = 1."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,13 @@ from scipy.special import expit
 Floats = NDArray[np.float64]
 # A form is the positions of its items in the bank.
 Form = tuple[int, ...]
+
+
+def read_number(cell: str) -> float:
+    """With a decimal point or comma. Raises ValueError for "1,200", which could be either."""
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError(cell)
+    return float(cell.replace(",", "."))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +62,7 @@ class Bank:
         """A numeric column, shape (items,). Raises ValueError if a cell is not a number."""
         if column in ("a", "b", "c"):
             return np.asarray(getattr(self, column), float)
-        return np.array([float(cell.replace(",", ".")) for cell in self.attributes[column]])
+        return np.array([read_number(cell) for cell in self.attributes[column]])
 
     def _terms(self, theta: Floats, items: Sequence[int] | None) -> tuple[Floats, Floats, Floats]:
         rows = slice(None) if items is None else np.asarray(items, np.intp)

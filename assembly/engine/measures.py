@@ -44,7 +44,7 @@ def content_measures(bank: Bank, request: Request, holds: Holdings) -> Iterator[
     if request.sets:
         yield from _passage_measures(bank, request.sets, holds)
     if request.excluded:
-        yield _none("Excluded items", holds @ named_items(bank, request.excluded))
+        yield _none("Excluded or retired items", holds @ named_items(bank, request.excluded))
     if request.anchors:
         anchors = named_items(bank, request.anchors)
         yield _none("Anchor items missing", anchors.sum() - holds @ anchors)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from assembly.engine.bank import Bank
+from assembly.engine.bank import Bank, read_number
 from assembly.engine.json_values import (
     MAX_MAGNITUDE,
     quote,
@@ -210,14 +210,14 @@ def _sum_rule(value: Any, name: str, bank: Bank) -> SumRule:
         if not _holds_number(cell):
             raise RequestError(
                 f"{name}: item {quote(item)} has {quote(cell)} in column {quote(column)}, which "
-                "cannot be added up. Give every item a number there, or choose another column."
+                "cannot be added up. Give every item a plain number there, or choose another column."
             )
     return SumRule(column, _bounds(rule, name, whole=False))
 
 
 def _holds_number(cell: str) -> bool:
     try:
-        return abs(float(cell.replace(",", "."))) <= MAX_MAGNITUDE
+        return abs(read_number(cell)) <= MAX_MAGNITUDE
     except ValueError:
         return False
 

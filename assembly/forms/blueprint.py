@@ -10,6 +10,7 @@ from django import forms
 
 from assembly.contents import Contents
 from assembly.engine.request import Request, RequestError
+from assembly.engine.schema import MAX_SECONDS
 from assembly.forms.content import (
     CountFormSet,
     PassagesForm,
@@ -64,9 +65,13 @@ class ShapeForm(forms.Form):
     )
 
     def clean(self) -> None:
+        given, goal = self.cleaned_data, self.cleaned_data.get("goal", "")
+        # The page hides what the goal or the mode leaves open, so that cannot be at fault.
+        self.errors.pop({"forms": "forms_wanted"}.get(goal, goal), None)
+        if given.get("mode") == "exceed":
+            self.errors.pop("eps", None)
         if self.errors:
             return
-        given, goal = self.cleaned_data, self.cleaned_data["goal"]
         self.request_keys = {name: given[name] for name in ("mode", "max_uses", "max_overlap")}
         fields = {"forms": "forms_wanted", "length": "length"}
         if given["mode"] != "exceed":
@@ -93,13 +98,17 @@ class DetailsForm(forms.Form):
     required = _id_list("Required", "Each is in at least one form.")
     excluded = _id_list("Excluded", "In no form.")
     enemies = _id_list("Enemies", "One group a line. A form holds at most one item of a group.")
-    time_limit = forms.FloatField(label="Search for at most, in seconds", min_value=0.1, initial=10)
+    time_limit = forms.FloatField(
+        label="Search for at most, in seconds", min_value=0.1, max_value=MAX_SECONDS, initial=10
+    )
 
     def __init__(self, data: Any, *, contents: Contents, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.known = contents.bank.position
 
     def clean(self) -> None:
+        if not self.cleaned_data["equally_hard"]:
+            self.errors.pop("score_tolerance", None)
         if self.errors:
             return
         given = dict(self.cleaned_data)
@@ -139,9 +148,7 @@ class BlueprintForms:
         )
         # With initial data, a formset takes an unchanged added row for an empty one.
         initial = None if data else counts_initial(request)
-        self.counts = CountFormSet(
-            data, prefix="counts", initial=initial, form_kwargs={"contents": self.contents}
-        )
+        self.counts = CountFormSet(data, prefix="counts", initial=initial, form_kwargs=parts)
         self.totals = TotalsForm(data, **parts)
         self.passages = PassagesForm(data, **parts)
 

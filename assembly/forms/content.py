@@ -1,11 +1,13 @@
 """A blueprint's rules on content: counts, totals and passages."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
 
+from assembly.bank_files import MAX_ITEMS
 from assembly.contents import Contents
 from scoring.services.sheets import sort_key
 
@@ -13,7 +15,9 @@ MAX_COUNT_RULES = 300
 
 
 def whole_number(label: str, least: int = 0, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, required=False, **options)
+    return forms.IntegerField(
+        label=label, min_value=least, max_value=MAX_ITEMS, required=False, **options
+    )
 
 
 def bounds(given: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
@@ -33,14 +37,21 @@ class CountForm(forms.Form):
     min = whole_number("At least")
     max = whole_number("At most")
 
-    def __init__(self, *args: Any, contents: Contents, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, contents: Contents, request: Mapping[str, Any], **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
+        # A value that a stored rule names stays on offer, even if no item has it any longer.
+        tallies = {name: Counter(tally) for name, tally in contents.categories.items()}
+        for rule in request.get("counts", []):
+            for name, values in rule["where"].items():
+                tallies.setdefault(name, Counter()).update(dict.fromkeys(values, 0))
         self.groups = {
             name: [
                 (json.dumps([name, value]), value, tally[value])
                 for value in sorted(tally, key=sort_key)
             ]
-            for name, tally in contents.categories.items()
+            for name, tally in tallies.items()
         }
         choices = [(code, value) for group in self.groups.values() for code, value, _ in group]
         self.fields["where"].choices = choices  # type: ignore[attr-defined]
@@ -78,8 +89,13 @@ class TotalsForm(forms.Form):
 
     def __init__(self, data: Any, *, contents: Contents, request: Mapping[str, Any]) -> None:
         super().__init__(data)
-        self.prefixes = {name: f"sum_{k}_" for k, name in enumerate(contents.numeric_attributes)}
         rules = {rule["column"]: rule for rule in request.get("sums", [])}
+        # A stored rule stays on the page even if an edit has left its column without a number.
+        self.prefixes = {
+            name: f"sum_{k}_"
+            for k, name in enumerate(contents.attribute_names)
+            if name in rules or name in contents.numeric_attributes
+        }
         for name, prefix in self.prefixes.items():
             for end, words in (("min", "at least"), ("max", "at most")):
                 self.fields[prefix + end] = forms.FloatField(

@@ -148,6 +148,8 @@ def _table_of_points(text: str) -> dict[str, list[float]]:
             raise forms.ValidationError(
                 f"Line {number} of the table needs an ability and its information."
             )
+    if len(pairs) < 2:
+        raise forms.ValidationError("The table needs at least two lines.")
     theta, information = zip(*sorted(pairs), strict=True)
     return {"theta": list(theta), "information": list(information)}
 

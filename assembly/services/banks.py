@@ -9,7 +9,14 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.models import User
-from assembly.bank_files import MAX_ATTRIBUTES, MAX_ITEMS, BankFile, BankItem, read_bank
+from assembly.bank_files import (
+    MAX_ATTRIBUTES,
+    MAX_ITEMS,
+    BankFile,
+    BankItem,
+    key_letters,
+    read_bank,
+)
 from assembly.contents import Contents
 from assembly.models import BankUpload, Item, ItemBank
 from assembly.sample_bank import sample_bank
@@ -69,21 +76,21 @@ def merge_items(bank: ItemBank, file: BankFile) -> None:
     """Add new items and update known ones, in the columns that the file has and no others."""
     bank = ItemBank.objects.select_for_update().get(pk=bank.pk)
     stored = {item.code: item for item in bank.items.all()}
+    # "topic" in a file updates the bank's "Topic".
+    spelling = {name.casefold(): name for name in (*file.attribute_names, *bank.attribute_names)}
+    columns = [spelling[name.casefold()] for name in file.attribute_names]
     size = len(stored)
     rows = []
     for read in file.items:
         values = {name: getattr(read, name) for name in ITEM_FIELDS}
+        values["attributes"] = {spelling[k.casefold()]: v for k, v in read.attributes.items()}
         if known := stored.get(read.code):
-            kept = {k: v for k, v in known.attributes.items() if k not in file.attribute_names}
-            values |= {
-                name: getattr(known, name) for name in ITEM_FIELDS if name not in file.fields
-            }
-            values |= {"attributes": kept | read.attributes, "position": known.position}
+            values |= _updated(known, values, file.fields, columns)
         else:
             values["position"], size = size, size + 1
         rows.append(Item(bank_id=bank.pk, **values))
 
-    bank.attribute_names = list(dict.fromkeys([*bank.attribute_names, *file.attribute_names]))
+    bank.attribute_names = list(dict.fromkeys([*bank.attribute_names, *columns]))
     if size > MAX_ITEMS or len(bank.attribute_names) > MAX_ATTRIBUTES:
         raise SheetError(
             f"A bank holds at most {MAX_ITEMS:,} items and {MAX_ATTRIBUTES} attributes."
@@ -99,7 +106,26 @@ def merge_items(bank: ItemBank, file: BankFile) -> None:
     bank.save(update_fields=["attribute_names", "revision"])
 
 
+def _updated(
+    known: Item, read: dict[str, Any], given: frozenset[str], columns: list[str]
+) -> dict[str, Any]:
+    values = {name: read[name] if name in given else getattr(known, name) for name in ITEM_FIELDS}
+    kept = {name: value for name, value in known.attributes.items() if name not in columns}
+    if "key" not in given and known.key and known.options not in ([], values["options"]):
+        raise SheetError(f"The file changes the options of {known}, so it needs a key column too.")
+    try:
+        values["key"] = key_letters(values["key"], values["options"])
+    except ValueError as error:
+        raise SheetError(f"The key of {known}: {error}") from error
+    return values | {"attributes": kept | read["attributes"], "position": known.position}
+
+
 @transaction.atomic
 def change_item(item: Item, **values: Any) -> None:
     ItemBank.objects.filter(pk=item.bank_id).update(revision=F("revision") + 1)
     Item.objects.filter(pk=item.pk).update(**values)
+    # A passage is one text, however many items repeat it. Clearing it affects this item alone.
+    if item.passage_text and (text := values.get("passage_text")):
+        Item.objects.filter(bank=item.bank_id, passage_text=item.passage_text).update(
+            passage_text=text
+        )

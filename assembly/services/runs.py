@@ -38,11 +38,19 @@ def start_run(
     number = latest.number + 1 if latest else 1
     job = queueing.submit("assembly.start", queue=QUEUE, owner=user, course=None)
     seed = number - 1 if seed is None else seed
-    return blueprint.runs.create(number=number, request=request, seed=seed, job=job)
+    return blueprint.runs.create(
+        name=blueprint.name,
+        bank_revision=blueprint.bank.revision,
+        number=number,
+        request=request,
+        seed=seed,
+        job=job,
+    )
 
 
+@transaction.atomic
 def rebuild(run: Run, *, user: User, without: int | None = None) -> Run:
-    """Search again around the locked items, perhaps leaving one item out of every form."""
+    """Search again around the locked items, perhaps excluding one item from now on."""
     codes = contents_of(run.blueprint.bank).bank.ids
     locked = [[codes[i] for i in form] for form in run.forms.values_list("locked", flat=True)]
     while locked and not locked[-1]:
@@ -51,7 +59,9 @@ def rebuild(run: Run, *, user: User, without: int | None = None) -> Run:
     if run.forms.exists():
         request["locked"] = locked
     if without is not None:
-        request["excluded"] = [*request.get("excluded", []), codes[without]]
+        for changed in (request, run.blueprint.request):
+            changed["excluded"] = sorted({*changed.get("excluded", []), codes[without]})
+        run.blueprint.save(update_fields=["request"])
     return start_run(run.blueprint, user=user, request=_without_blanks(request))
 
 
@@ -63,6 +73,8 @@ def apply_remedy(run: Run, index: int, *, user: User) -> Run:
         raise RequestError("That change is not one of this run's suggestions.")
     changes, blueprint = remedies[index]["changes"], run.blueprint
     request = _without_blanks(run.request | changes)
+    if _without_blanks(run.request | {"locked": None}) != blueprint.request:
+        raise RequestError("The blueprint has changed since this run. Use its latest run instead.")
     blueprint.request = _without_blanks(request | {"locked": None})
     if "target" in changes:
         blueprint.earlier_form = None

@@ -17,9 +17,14 @@ SAVED_AS = {
     "other headings": CLEAN.replace(
         "id,a,b,c", "Item ID, Discrimination ,DIFFICULTY,Guessing"
     ).encode(),
+    "a closing average": f"{CLEAN}Average,1.15,0.25,0.225,\n".encode(),
     "a true minus sign": CLEAN.replace("-", "−").encode(),
 }
 FAULTS = {
+    "id,a,b,option1,option2,option3,key\nI1,1,0,the,an,a,a": "could mean A or C",
+    "id,a,b,option1,option2,key\nI1,1,0,2,3,2": "could mean A or B",
+    "id,a,b,option_b\nI1,1,0,no": "lacks option A",
+    "id,a,b,retired\nI1,1,0,perhaps": "Write yes or no",
     "id,a,c\nI1,1,0.2": "No column is headed b",
     "id,a,b\n": "has no items",
     "id,a,b\nI1,1,0\nI2,steep,0": r"Row 3, column B \(“a”\) holds “steep”",
@@ -47,9 +52,9 @@ def test_a_fault_is_named(text, message):
         read_bank(text.encode())
 
 
-def test_a_key_may_be_a_letter_or_the_options_text():
-    text = "id,a,b,Option A,Option B,Key\nI1,1,0,yes,no,b\nI2,1,0,yes,no,yes\n"
-    assert [item.key for item in read_bank(text.encode()).items] == ["B", "A"]
+def test_a_key_may_be_a_letter_a_number_or_the_options_text():
+    text = "id,a,b,Option A,Option B,Key\nI1,1,0,yes,no,b\nI2,1,0,yes,no,yes\nI3,1,0,yes,no,2\n"
+    assert [item.key for item in read_bank(text.encode()).items] == ["B", "A", "B"]
 
 
 def test_difficulty_is_an_attribute_when_b_is_given():

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from assembly.models import BankUpload, ItemBank
+from assembly.services.banks import change_item
 from tests.cast import as_upload
 
 FILE = b"id,a,b,c,topic\nI1,1,0,0.2,Algebra\nI2,2,1,0.2,Geometry\n"
@@ -41,11 +42,31 @@ def test_a_bad_file_names_its_row(admin_client):
 
 def test_an_update_keeps_what_its_file_does_not_mention(admin_client, bank):
     before, size = bank.items.get(code="N001"), bank.items.count()
-    send(admin_client, b"id,a,b,author\nN001,0.5,2,Lee\nNEW,1,0,Kim\n", bank, scaling="1")
+    send(
+        admin_client, b"id,a,b,author,TOPIC\nN001,0.5,2,Lee,Sums\nNEW,1,0,Kim,\n", bank, scaling="1"
+    )
     after = bank.items.get(code="N001")
     assert (after.a, after.b, after.c, after.stem) == (0.5, 2, before.c, before.stem)
-    assert after.attributes == before.attributes | {"author": "Lee"}
+    assert after.attributes == before.attributes | {"author": "Lee", "topic": "Sums"}
     assert bank.items.get(code="NEW").position == size
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"id,a,b,key\nN001,1,0,Z", "none of the 4 options"),
+        (b"id,a,b,option_a\nN001,1,0,7", "needs a key column"),
+    ],
+)
+def test_an_update_cannot_part_a_key_from_its_options(admin_client, bank, content, message):
+    before = list(bank.items.values())
+    assert message in send(admin_client, content, bank, scaling="1").text
+    assert list(bank.items.values()) == before
+
+
+def test_a_passage_is_corrected_for_all_its_items(bank):
+    change_item(bank.items.get(code="N241"), passage_text="Corrected")
+    assert bank.items.filter(passage_text="Corrected").count() == 4
 
 
 def test_browsing_filters_searches_and_sorts(admin_client, bank):

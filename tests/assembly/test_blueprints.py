@@ -7,6 +7,7 @@ from django.urls import reverse
 from assembly.forms.target import LSAT, read_numbers
 from assembly.models import Blueprint, Run
 from assembly.services import review
+from assembly.services.banks import change_item
 from tests.cast import SMALL_REQUEST, run_queued_jobs, study_lengths_quickly
 
 EVERY_RULE = SMALL_REQUEST | {
@@ -73,6 +74,21 @@ def test_a_blueprint_saved_untouched_states_the_same_request(admin_client, bank,
     assert Run.objects.get().request == request
 
 
+def test_edits_to_the_bank_never_drop_a_rule_from_a_blueprint(admin_client, bank):
+    counts = [{"where": {"topic": ["Algebra", "Gone"]}, "max": 6}]
+    blueprint = bank.blueprints.create(name="Spring", request=EVERY_RULE | {"counts": counts})
+    change_item(bank.items.get(code="N050"), attributes={"seconds": "1,200"})
+    url = blueprint.get_absolute_url()
+    response = admin_client.post(url, filled_in(admin_client, url))
+    assert "N050" in response.context["forms"].error
+    assert response.context["forms"].request()["counts"] == counts
+
+
+def test_a_hidden_field_cannot_block_the_form(admin_client, bank):
+    submit(admin_client, bank, goal="length", length=0, eps=0, equally_hard="", score_tolerance=0)
+    assert Run.objects.get().request["length"] == "min"
+
+
 def test_an_earlier_form_gives_the_target_and_the_difficulty(admin_client, admin, run):
     review.approve(run, user=admin, seen=review.state_of(run))
     earlier = run.forms.first()
@@ -107,7 +123,7 @@ def test_an_earlier_form_gives_the_target_and_the_difficulty(admin_client, admin
         ({"kind": "polynomial", "coefficients": "1 x"}, "not a number"),
         ({"goal": "eps"}, "choose one of the other two"),
         ({"length": ""}, "Give a number"),
-        ({"sum_0_min": 9, "sum_0_max": 1}, "At least 9 but at most 1"),
+        ({"sum_2_min": 9, "sum_2_max": 1}, "At least 9 but at most 1"),
         ({"count_min": 1}, "Choose the attribute"),
         (
             {"counts-TOTAL_FORMS": 1, "counts-0-where": json.dumps(["topic", "Data"])},

@@ -36,8 +36,11 @@ def test_an_impossible_run_says_why_and_each_remedy_works(admin_client, admin, b
     assert run.diagnosis["conflicts"]
     assert run.diagnosis["remedies"]
     for index in range(len(run.diagnosis["remedies"])):
+        run.blueprint.save()  # as it was before the last remedy
         remedied = follow_new_run(admin_client.post(reverse("apply_remedy", args=[run.pk, index])))
         assert remedied.status == "found"
+    late = admin_client.post(reverse("apply_remedy", args=[run.pk, 0]), follow=True)
+    assert "The blueprint has changed" in late.text
 
 
 def test_stopping_keeps_the_forms_found(admin_client, admin, bank, monkeypatch):
@@ -104,6 +107,7 @@ def test_a_rebuild_keeps_locked_items_and_drops_the_unwanted_one(admin_client, r
     assert rebuilt.forms.get(number=2).locked == [kept]
     assert kept in forms_of(rebuilt)[1]
     assert unwanted not in set.union(*forms_of(rebuilt))
+    assert rebuilt.blueprint.request["excluded"] == [f"N{unwanted + 1:03}"]
 
 
 def test_later_edits_never_change_an_approved_form(admin_client, run):
@@ -116,6 +120,8 @@ def test_later_edits_never_change_an_approved_form(admin_client, run):
     before, position = outputs(), run.forms.first().items[0]
     item = run.blueprint.bank.items.get(position=position)
     change_item(item, stem="Rewritten", key="Z", a=0.01, retired=True)
+    run.blueprint.name = "Autumn"
+    run.blueprint.save()
     assert outputs() == before
     assert admin_client.get(run.get_absolute_url()).context["valid"]
     refused = admin_client.post(reverse("swap_item", args=[run.pk, 1, position]), {"code": "N264"})

@@ -45,7 +45,10 @@ def test_verdicts_and_distances_match_the_naive_rules(seed):
             {"sets": SetRule("passage", Bounds(2, 2), Bounds())},
             ("Passages", "exactly 2", ("1", "2"), (False, True)),
         ),
-        ({"excluded": ("Q6",)}, ("Excluded items", "none", ("none", "1"), (True, False))),
+        (
+            {"excluded": ("Q6",)},
+            ("Excluded or retired items", "none", ("none", "1"), (True, False)),
+        ),
         ({"anchors": ("Q0",)}, ("Anchor items missing", "none", ("none", "1"), (True, False))),
         ({"locked": (("Q3",),)}, ("Locked items missing", "none", ("1", "none"), (False, True))),
         ({"max_uses": 1}, ("Uses of one item", "at most 1", ("1", "2"), (True, False))),
