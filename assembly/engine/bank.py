@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 Form = tuple[int, ...]
 
 
-def read_number(cell: str) -> float:
+def cell_number(cell: str) -> float:
     """With a decimal point or comma. Raises ValueError for "1,200", which could be either."""
     if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
         raise ValueError(cell)
@@ -62,7 +62,7 @@ class Bank:
         """A numeric column, shape (items,). Raises ValueError if a cell is not a number."""
         if column in ("a", "b", "c"):
             return np.asarray(getattr(self, column), float)
-        return np.array([read_number(cell) for cell in self.attributes[column]])
+        return np.array([cell_number(cell) for cell in self.attributes[column]])
 
     def _terms(self, theta: Floats, items: Sequence[int] | None) -> tuple[Floats, Floats, Floats]:
         rows = slice(None) if items is None else np.asarray(items, np.intp)

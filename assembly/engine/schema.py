@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from assembly.engine.bank import Bank, read_number
+from assembly.engine.bank import Bank, cell_number
 from assembly.engine.json_values import (
     MAX_MAGNITUDE,
     quote,
@@ -217,7 +217,7 @@ def _sum_rule(value: Any, name: str, bank: Bank) -> SumRule:
 
 def _holds_number(cell: str) -> bool:
     try:
-        return abs(read_number(cell)) <= MAX_MAGNITUDE
+        return abs(cell_number(cell)) <= MAX_MAGNITUDE
     except ValueError:
         return False
 
