@@ -13,7 +13,7 @@ from assembly.engine.bounds import Limits, find_limits, prove_impossible
 from assembly.engine.diagnosis import Diagnosis, diagnose
 from assembly.engine.request import Curve, Request
 from assembly.engine.search.annealer import Annealer
-from assembly.engine.search.problem import build_model
+from assembly.engine.search.problem import build_model, leaves_gap_open
 from assembly.engine.search.strategies import Search
 from assembly.engine.verify import check_forms
 
@@ -150,15 +150,14 @@ def _rank(request: Request, state: ChainState) -> tuple[object, ...]:
     if state.settled:
         return (0, state.swaps, state.forms)
     length = len(state.forms[0]) if state.forms else 0
-    gap = state.gap if request.eps is None and state.gap else 0.0
+    gap = state.gap if leaves_gap_open(request) and state.gap else 0.0
     return (1, -len(state.forms), length, gap, state.forms)
 
 
 def _is_optimal(request: Request, limits: Limits, state: ChainState) -> bool:
     if request.forms is None:
         return len(state.forms) == limits.max_forms
-    leaves_gap_open = request.mode != "exceed" and request.eps is None
-    return state.settled and (request.length is None or leaves_gap_open)
+    return state.settled and (request.length is None or leaves_gap_open(request))
 
 
 def _works(bank: Bank, request: Request, seed: int) -> bool:

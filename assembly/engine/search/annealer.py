@@ -1,7 +1,8 @@
-"""Runs the kernel round by round until the forms on a board are valid, setting its temperature."""
+"""Runs the kernel round by round until the forms on a board are valid."""
 
 import math
 from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +10,24 @@ from assembly.engine.search import kernel
 from assembly.engine.search.arrays import POINTS, Round
 from assembly.engine.search.board import Board
 from assembly.engine.search.fine_mesh import SumCheck, TargetCheck
-from assembly.engine.search.problem import Model, singles
+from assembly.engine.search.problem import Model, leaves_gap_open, singles
 from assembly.engine.search.score_band import ScoreBand
 from assembly.engine.search.thermostat import Thermostat
 
-ROUND = 2**15  # proposals
-PENALTY = 4.0  # for a broken rule, in temperatures: any more and no swap could pass through one
-GROWTH = 0.005  # of a broken rule's boost, at each of the kernel's reviews
-LONE_GROWTH = 0.0005  # beside frozen forms: a lone form has no rivals to outbid
+ROUND = 2**15  # proposals: about a millisecond's worth
+FROZEN_SHARE = 0.01  # of a moving form, for the thermostat
 RELAXATION = 0.01  # the share of a tightened bound that each round gives back
 REWARD = 0.3  # for information where forms fall short, as a share of the mean boost there
 REWARD_ROUNDS = 8
+
+
+class Pressure(NamedTuple):
+    penalty: float  # for a broken rule, in temperatures: much more and no swap could break one
+    growth: float  # of a broken rule's boost, at each of the kernel's reviews
+
+
+TOGETHER = Pressure(penalty=4.0, growth=0.005)
+LONE = Pressure(penalty=3.0, growth=0.0005)  # beside frozen forms, with no rivals to outbid
 
 
 class Annealer:
@@ -66,21 +74,27 @@ class Annealer:
             tried, strayed, sound = kernel.anneal(problem, state, self._round())
             self.swaps += tried
             if not sound:
-                # While the gap is being closed no form is ever at rest, so none needs sparing.
-                forms = 1 if self.model.gap_is_open else len(state.members)
-                self._thermostat.adjust(strayed / max(tried, 1), forms)
+                self._thermostat.adjust(strayed / max(tried, 1), self._crowd())
                 self.board.relax(RELAXATION)
             elif self._passes_fine_mesh():
                 return True
             yield
         return False
 
+    def _crowd(self) -> float:
+        """How many forms the thermostat should allow for."""
+        if leaves_gap_open(self.model.request):
+            return 1  # no form is ever at rest, so none needs sparing
+        crowd = len(self.board.state.members) + FROZEN_SHARE * len(self.board.frozen)
+        # Meeting a target has deep local minima, so each cycle starts as hot as for one form.
+        return crowd**self._thermostat.phase if self.model.problem.power else crowd
+
     def _round(self) -> Round:
         bounds, temperature = self.model.bounds, self._thermostat.temperature
-        penalty = PENALTY * temperature
+        pressure = LONE if self.board.frozen else TOGETHER
+        penalty = pressure.penalty * temperature
         weight = singles(bounds.weight + penalty * bounds.penalty)
-        growth = LONE_GROWTH if self.board.frozen else GROWTH
-        return Round(ROUND, temperature, weight, penalty, growth)
+        return Round(ROUND, temperature, weight, penalty, pressure.growth)
 
     def _reward_scarce_information(self) -> None:
         """Otherwise sound forms would idly trade good items for unused poor ones."""

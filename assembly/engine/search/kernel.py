@@ -1,6 +1,7 @@
 """Algorithm 3 of Gospodinov, Karaibrahimova and Filipov, compiled, for many forms at once.
 
 Everything compiled lives in this file, because Numba's cache misses edits to other files.
+Indices are unsigned where it counts, which spares Numba's test for negative ones.
 """
 
 from collections.abc import Callable
@@ -35,6 +36,7 @@ EXPONENTIAL = -np.log((np.arange(4096) + 0.5) / 4096).astype(np.float32)
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Nothing here allocates, and counting references to the arrays would cost more than the swaps.
 OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy", "_nrt": False}
+NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def _compiled(function: Function) -> Function:
@@ -42,8 +44,7 @@ def _compiled(function: Function) -> Function:
 
 
 def _helper(function: Function) -> Function:
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, njit(**options, **OPTIONS)(function))
+    return cast(Function, njit(forceinline=True, **OPTIONS, **NO_WRAPPERS)(function))
 
 
 def _popcount(_context: Any, _word: Any) -> Any:
@@ -229,7 +230,7 @@ def _strays(p: Problem, s: State, row: Any, old: Any, new: Any) -> bool:
 
 
 @_helper
-def _rise(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int, limit: Any) -> Any:
+def _rise(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: Any, limit: Any) -> Any:
     """E_new - E_old with all penalties, or UNBOUNDED as soon as it is sure to pass `limit`."""
     old = s.members[row, slot]
     rise = _energy(p, s, row, old, new) - s.energy[row]
@@ -261,7 +262,7 @@ def _most_relief(s: State, row: Any) -> Any:
 
 
 @_helper
-def _rule_rise(p: Problem, s: State, row: Any, old: Any, new: Any, partner: int) -> Any:
+def _rule_rise(p: Problem, s: State, row: Any, old: Any, new: Any, partner: Any) -> Any:
     """The change in the penalties for overlap, enemies and passages."""
     overlap = 0
     for word in range(s.holders.shape[1]):
@@ -292,7 +293,7 @@ def _slot_of(s: State, row: Any, item: Any) -> Any:
 
 
 @_helper
-def _swap(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int) -> None:
+def _swap(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: Any) -> None:
     old, mover, sides = s.members[row, slot], row, 1 if partner == NOBODY else 2
     for side in range(sides):
         if side:
@@ -314,15 +315,15 @@ def _swap(p: Problem, s: State, row: Any, slot: Any, new: Any, partner: int) -> 
                 if form >= s.frozen:
                     _share(s, np.uint32(form - s.frozen), own, step)
         s.holders[new, own >> 6] ^= ONE << np.uint64(own & 63)
-        for item, step in ((old, -1), (new, 1)):
-            s.uses[item] += step
-            _tally(p, s, row, item, step)
+        for item, change in ((old, -1), (new, 1)):
+            s.uses[item] += change
+            _tally(p, s, row, item, change)
     for side in range(sides):
         _assess(p, s, row if side else mover)
 
 
 @_helper
-def _share(s: State, row: Any, form: int, step: int) -> None:
+def _share(s: State, row: Any, form: Any, step: Any) -> None:
     """The row has one item more, or one fewer, in common with the form."""
     column = np.uint64(form)
     larger = s.shared[row, column] + max(step, 0)
@@ -338,7 +339,7 @@ def _share(s: State, row: Any, form: int, step: int) -> None:
 
 
 @_helper
-def _tally(p: Problem, s: State, row: Any, item: Any, step: int) -> None:
+def _tally(p: Problem, s: State, row: Any, item: Any, step: Any) -> None:
     """An item joins or leaves its groups. A group's faults are the items it must gain or lose."""
     for k in range(p.group_start[item], p.group_start[item + 1]):
         group = p.item_groups[k]
@@ -370,7 +371,7 @@ def _change_passage(p: Problem, s: State, row: Any, temperature: float) -> int:
     drop = not add and (kind == 1 or new < 0)
     if not drop and (new < 0 or s.tally[row, new]):
         return 0
-    total, made, tried = 0.0, 0, 0
+    total, made, tried = ZERO, 0, 0
     start = _below(_draw(s), length)
     for position in range(start, start + length):
         slot = np.uint32(position if position < length else position - length)

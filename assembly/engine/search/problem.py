@@ -43,14 +43,14 @@ class Model:
     score_columns: slice
     energy_unit: float  # about what one item adds to equation (13) at one point
 
-    @property
-    def gap_is_open(self) -> bool:
-        return self.request.mode != "exceed" and self.request.eps is None
-
     def pinned(self, form: int) -> list[int]:
         """The items that a form must hold."""
         locked = self.request.locked[form] if form < len(self.request.locked) else ()
         return _positions(self.bank, (*self.request.anchors, *locked))
+
+
+def leaves_gap_open(request: Request) -> bool:
+    return request.mode != "exceed" and request.eps is None
 
 
 def build_model(bank: Bank, request: Request) -> Model:

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterator
 
 from assembly.engine.bank import Form
 from assembly.engine.search.annealer import Annealer
+from assembly.engine.search.problem import leaves_gap_open
 
 MOST_FORMS = 20_000  # "as many as possible" stops here, so that a loose request ends
 MOST_MOVING = 2_000  # more forms than this are never thawed: their pairs would cost too much
@@ -50,7 +51,9 @@ class Search:
         if count is None:
             return (yield from self._most_forms(length))
         yield from self._build(length, count, math.inf)
-        if self._annealer.model.gap_is_open:
+        if leaves_gap_open(self._request):
+            if count > MOST_MOVING:
+                return False
             yield from self._closest_forms()
         return True
 
@@ -109,7 +112,7 @@ class Search:
         """Beside frozen forms while that is quick; from then on with all forms moving."""
         annealer, board = self._annealer, self._annealer.board
         pilot = max(PILOT_FORMS, len(self._request.locked))
-        freeze = bool(board.frozen) or len(board) == pilot or len(board) >= MOST_MOVING
+        freeze = bool(board.frozen) or len(board) in (pilot, max(pilot, MOST_MOVING))
         annealer.add_form(freeze=freeze)
         found = False
         if freeze and len(board) <= MOST_MOVING:

@@ -24,10 +24,14 @@ class Thermostat:
     def temperature(self) -> float:
         return self._unit * self._level
 
-    def adjust(self, share: float, forms: int) -> None:
+    @property
+    def phase(self) -> float:
+        """From 0 at a cycle's hot start to 1 at its cold end."""
+        return self._rounds % CYCLE / CYCLE
+
+    def adjust(self, share: float, forms: float) -> None:
         """After a round in which this share of the swaps was accepted away from the target."""
         self._rounds += 1
-        phase = self._rounds % CYCLE / CYCLE
-        aim = SHARE * math.exp(SWEEP * (1 - 2 * phase)) / forms**CROWDING
+        aim = SHARE * math.exp(SWEEP * (1 - 2 * self.phase)) / forms**CROWDING
         level = self._level / STEP if share > aim else self._level * STEP
         self._level = min(max(level, COLDEST), HOTTEST)
