@@ -5,15 +5,18 @@ from .density import TiltedScaledBeta
 from .fitting import Fit, Progress, fit
 from .items import ItemStatistics, ObservedProportions, item_statistics, observed_proportions
 from .model import Model
-from .settings import METHODS
+from .settings import BASIS_SIZES, MAX_LAMBDA, METHODS, Options
 
 __all__ = [
+    "BASIS_SIZES",
+    "MAX_LAMBDA",
     "METHODS",
     "Curves",
     "Fit",
     "ItemStatistics",
     "Model",
     "ObservedProportions",
+    "Options",
     "Progress",
     "TiltedScaledBeta",
     "fit",

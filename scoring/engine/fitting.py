@@ -18,7 +18,7 @@ from .marks import Marks
 from .model import Model
 from .optimisers import OnIteration, Solution, projected_newton, quasi_newton
 from .penalty import Penalty
-from .settings import METHODS, SETTINGS, Smoothing
+from .settings import METHODS, SETTINGS, Options, Smoothing
 from .splines import Basis
 
 Progress = Callable[[float, str], None]
@@ -39,7 +39,13 @@ class Fit:
         return self.model.score(marks)
 
 
-def fit(marks: ArrayLike, method: str = "optimal", *, progress: Progress | None = None) -> Fit:
+def fit(
+    marks: ArrayLike,
+    method: str = "optimal",
+    *,
+    options: Options | None = None,
+    progress: Progress | None = None,
+) -> Fit:
     """Score a students x items table of 1 (right), 0 (wrong) and NaN (not shown).
 
     `progress(fraction, step)` is called between slices of work, and may raise to cancel.
@@ -54,7 +60,9 @@ def fit(marks: ArrayLike, method: str = "optimal", *, progress: Progress | None 
 
     # A sheet with no questions on it says nothing about the class.
     sat = checked.number_shown > 0
-    model = _fit_model(checked if sat.all() else checked.select(sat), method, report)
+    model = _fit_model(
+        checked if sat.all() else checked.select(sat), method, options or Options(), report
+    )
 
     report(0.9, "Scoring each student")
     estimates = estimate(checked, model.settings.estimator, model.curves, model.density)
@@ -62,11 +70,11 @@ def fit(marks: ArrayLike, method: str = "optimal", *, progress: Progress | None 
     return Fit(*estimates, checked.number_correct, model)
 
 
-def _fit_model(marks: Marks, method: str, report: Progress) -> Model:
+def _fit_model(marks: Marks, method: str, options: Options, report: Progress) -> Model:
     report(0.0, "Looking at the spread of marks")
     fallback = "" if method == "sum" else reason_to_count(marks)
-    settings = SETTINGS["sum" if fallback else method]
-    density = fit_density(marks.scaled_number_correct, marks.questions)
+    settings = options.applied_to(SETTINGS["sum" if fallback else method])
+    density = options.density or fit_density(marks.scaled_number_correct, marks.questions)
 
     report(0.05, "Sketching each question's curve")
     basis = Basis.at_quantiles(density, settings.basis_size)

@@ -3,6 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from .density import TiltedScaledBeta
+
+BASIS_SIZES = range(4, 21)
+MAX_LAMBDA = 1e6
+
 Estimator = Literal["posterior-mean", "maximum-likelihood", "number-correct"]
 
 
@@ -57,3 +62,31 @@ SETTINGS = {
     "sum": Settings("number-correct", 6, _GUARDED, _UNGUARDED),
 }
 METHODS = tuple(SETTINGS)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What an expert may set. None leaves the choice to the method."""
+
+    basis_size: int | None = None
+    # The penalties of equations (14) and (15), for `published`. `optimal` chooses its own.
+    lambda_h: float | None = None
+    lambda_f: float | None = None
+    # A reference density on 0..n, in place of the one fitted to number correct (section 2.2).
+    density: TiltedScaledBeta | None = None
+
+    def __post_init__(self) -> None:
+        if self.basis_size is not None and self.basis_size not in BASIS_SIZES:
+            raise ValueError(f"The basis size runs from {BASIS_SIZES[0]} to {BASIS_SIZES[-1]}.")
+        for value in (self.lambda_h, self.lambda_f):
+            if value is not None and not 0 <= value <= MAX_LAMBDA:
+                raise ValueError(f"A penalty runs from 0 to {MAX_LAMBDA:g}.")
+
+    def applied_to(self, settings: Settings) -> Settings:
+        smoothing = settings.smoothing
+        if not smoothing.relative:
+            given = {"anchor": self.lambda_h, "curvature": self.lambda_f}
+            smoothing = replace(smoothing, **{k: v for k, v in given.items() if v is not None})
+        return replace(
+            settings, basis_size=self.basis_size or settings.basis_size, smoothing=smoothing
+        )
