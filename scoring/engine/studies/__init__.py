@@ -1,0 +1,17 @@
+"""Studies of one exam, built on the engine's public API. docs/studies.md describes them."""
+
+from .cross_validation import CrossValidation, cross_validate
+from .held_back import HeldBack, check_held_back
+from .norms import Norm, density_for_shares
+from .simulation import Simulation, simulate
+
+__all__ = [
+    "CrossValidation",
+    "HeldBack",
+    "Norm",
+    "Simulation",
+    "check_held_back",
+    "cross_validate",
+    "density_for_shares",
+    "simulate",
+]

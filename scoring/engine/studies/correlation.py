@@ -1,0 +1,39 @@
+"""Rank correlations, and the sampling error of a difference between two of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+
+
+class Correlation(NamedTuple):
+    value: float
+    influence: Floats  # (students,) to first order, the value's error is the sum of these
+
+
+def rank_correlation(first: Floats, second: Floats) -> Correlation:
+    """Spearman's correlation, which is 0 if either side is constant."""
+    x, y = _standard_ranks(first), _standard_ranks(second)
+    value = float(np.mean(x * y))
+    return Correlation(value, (x * y - value * (x**2 + y**2) / 2) / len(x))
+
+
+def standard_error(gains: Floats, influence: Floats) -> float:
+    """Of the mean of `gains` (splits,), given each student's `influence` (splits, students).
+
+    More splits of the same answers bring no new students and no new questions, so only the
+    last of the three variances shrinks with them.
+    """
+    of_students = np.sum(influence.mean(axis=0) ** 2)
+    # A random half varies about the whole as much as the whole does about its population.
+    of_questions = gains.var(ddof=1)
+    of_splits = of_questions / len(gains)
+    return float(np.sqrt(of_students + of_questions + of_splits))
+
+
+def _standard_ranks(values: Floats) -> Floats:
+    """Ranks with mean 0 and variance 1. Ties share their middle rank."""
+    ordered = np.sort(values)
+    ranks = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
+    return np.asarray((ranks - ranks.mean()) / (ranks.std() or 1))

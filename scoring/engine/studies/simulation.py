@@ -1,0 +1,74 @@
+"""The simulation of section 6, with one exam's own curves as the truth (Figure 8)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import METHODS, Model, Progress, fit
+from ..arrays import Floats
+from .workload import affordable_rounds, reporting, sample_class
+
+MIN_STUDENTS = 10
+BINS = 25
+MIN_STUDENTS_IN_BIN = 30
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Each method's error against the true ability, in questions."""
+
+    theta: list[float]  # the centres of the bins that enough simulated students fell in
+    bias: dict[str, list[float]]  # by method, one value a bin
+    rmse: dict[str, list[float]]
+    overall_rmse: dict[str, float]  # over every simulated student
+    classes: int
+
+
+def simulate(marks: ArrayLike, *, seed: int = 0, progress: Progress | None = None) -> Simulation:
+    """Draw classes like this one from its `optimal` fit, and refit every method to each.
+
+    Raises ValueError for a class to which no model can be fitted.
+    """
+    rng = np.random.default_rng(seed)
+    real = sample_class(marks, rng, min_students=MIN_STUDENTS)
+    truth = fit(real).model
+    if truth.fallback:
+        raise ValueError(f"There are no curves to simulate from. {truth.fallback}")
+
+    classes = affordable_rounds(real, fits_each=len(METHODS), least=3, most=150)
+    abilities = truth.density.quantile(rng.random((classes, len(real))))
+    errors = np.empty((len(METHODS), *abilities.shape))
+    for number in reporting(range(classes), progress, "Scoring simulated classes"):
+        drawn = _draw_marks(truth, abilities[number], real, rng)
+        errors[:, number] = [fit(drawn, method).scores - abilities[number] for method in METHODS]
+
+    theta, averaging = _bins(abilities.ravel(), truth.density.length)
+    by_method = dict(zip(METHODS, errors.reshape(len(METHODS), -1), strict=True))
+    return Simulation(
+        theta=theta.tolist(),
+        bias={method: (averaging @ error).tolist() for method, error in by_method.items()},
+        rmse={
+            method: np.sqrt(averaging @ error**2).tolist() for method, error in by_method.items()
+        },
+        overall_rmse={
+            method: float(np.sqrt(np.mean(error**2))) for method, error in by_method.items()
+        },
+        classes=classes,
+    )
+
+
+def _draw_marks(truth: Model, abilities: Floats, real: Floats, rng: np.random.Generator) -> Floats:
+    """(students, items) answers at the given abilities, to the questions really shown."""
+    right = rng.random(real.shape) < truth.curves.probability(abilities)
+    return np.where(np.isnan(real), np.nan, right)
+
+
+def _bins(abilities: Floats, length: float) -> tuple[Floats, Floats]:
+    """The well-filled bins' centres, and the (bins, students) matrix that averages within each."""
+    edges = np.linspace(0, length, BINS + 1)
+    members = np.digitize(abilities, edges[1:-1]) == np.arange(BINS)[:, None]
+    counts = members.sum(axis=1)
+    filled = counts >= min(MIN_STUDENTS_IN_BIN, counts.max())
+    centres = (edges[:-1] + edges[1:]) / 2
+    return centres[filled], members[filled] / counts[filled, None]
