@@ -2,7 +2,9 @@
 
 # Beyond this, the conversion magnifies noise without limit.
 MAX_LENGTHENING = 2.0
-# A gain that is surely under this share of the exam's length is reported as none.
+# A class is too small to tell if it is under this size, and might be hiding a gain worth more
+# than this share of the exam's length.
+SMALL_CLASS = 200
 NEGLIGIBLE_SHARE = 0.1
 
 
@@ -20,21 +22,21 @@ def worth_in_questions(baseline: float, gain: float, questions: float) -> int:
     return round(questions * (min(lengthening, MAX_LENGTHENING) - 1))
 
 
-def advise(extra: int, at_best: int, questions: float) -> str:
+def advise(extra: int, at_best: int, students: int, questions: float) -> str:
     """One sentence, from the gain that is established and the most that it could be."""
     if extra:
         return (
             "Optimal scoring helps this class: it predicts held-back answers better than number "
             f"correct, a gain worth about {extra} more question{'s' if extra > 1 else ''}."
         )
-    if at_best > NEGLIGIBLE_SHARE * questions:
+    if students < SMALL_CLASS and at_best > NEGLIGIBLE_SHARE * questions:
         return (
-            "There are too few students or questions to tell whether optimal scoring helps this "
-            "class, so either it or number correct is a fair choice."
+            "This class is too small to tell whether optimal scoring improves on number correct, "
+            "so either is a fair choice."
         )
     return (
-        "Optimal scoring shows no clear gain on this class's held-back answers, so number correct "
-        "serves as well."
+        "Optimal scoring shows no clear gain over number correct on this class's held-back "
+        "answers, so either is a fair choice."
     )
 
 

@@ -25,10 +25,14 @@ def standard_error(gains: Floats, influence: Floats) -> float:
     More splits of the same answers bring no new students and no new questions, so only the
     last of the three variances shrinks with them.
     """
-    of_students = np.sum(influence.mean(axis=0) ** 2)
+    between_splits = gains.var(ddof=1)
+    # The part of that which is the luck of single answers, and which averages out over splits.
+    luck = influence.var(axis=0, ddof=1).sum()
+    # Each student counts twice: once in fitting the weights, and once in judging them.
+    of_students = 2 * max(np.sum(influence.mean(axis=0) ** 2) - luck / len(gains), 0)
     # A random half varies about the whole as much as the whole does about its population.
-    of_questions = gains.var(ddof=1)
-    of_splits = of_questions / len(gains)
+    of_questions = max(between_splits - luck, 0)
+    of_splits = between_splits / len(gains)
     return float(np.sqrt(of_students + of_questions + of_splits))
 
 

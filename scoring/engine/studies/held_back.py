@@ -68,7 +68,7 @@ def check_held_back(
         splits=splits,
         extra_questions=extra,
         helps=extra > 0,
-        advice=advise(extra, at_best, length),
+        advice=advise(extra, at_best, len(table), length),
     )
 
 
@@ -80,7 +80,7 @@ def _splittable(table: Floats) -> Floats:
             f"This study needs at least {MIN_STUDENTS} students who were each shown "
             f"{MIN_QUESTIONS} questions or more."
         )
-    return table[:, ~np.isnan(table).all(axis=0)]
+    return np.compress(~np.isnan(table).all(axis=0), table, axis=1)
 
 
 def _compare_methods(table: Floats, scored: Booleans) -> dict[str, Correlation]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from scipy.special import ndtri
 
 from .. import TiltedScaledBeta
 from ..arrays import Floats
@@ -18,6 +18,8 @@ UPPER = np.array([np.log(400), np.log(400), 0.99, 0.99])
 TYPICAL_CONCENTRATION = 14.0
 CONCENTRATION_PULL = 0.002
 TILT_PULL = 0.02
+START_SHAPES = 14
+MARGIN = 0.02
 MAX_STEPS = 50
 
 
@@ -47,8 +49,10 @@ def density_for_shares(cutoffs: Sequence[float], shares: Sequence[float], length
         pulls = [CONCENTRATION_PULL * concentration, *(TILT_PULL * parameters[2:])]
         return np.append(np.diff(density.cdf(edges)) - targets, pulls)
 
-    start = _first_guess(edges[1:-1] / length, targets)
-    best = least_squares(misfit, start, bounds=(LOWER, UPPER), ftol=1e-6, max_nfev=MAX_STEPS)
+    start = min(_starts(), key=lambda parameters: float(np.sum(misfit(parameters) ** 2)))
+    best = least_squares(
+        misfit, start, bounds=(LOWER, UPPER), ftol=1e-6, gtol=1e-12, max_nfev=MAX_STEPS
+    )
     density = _density(best.x, length)
     yielded = np.diff(density.cdf(edges))
     return Norm(density, yielded.tolist(), bool(np.abs(yielded - targets).max() <= TOLERANCE))
@@ -69,16 +73,7 @@ def _density(parameters: Floats, length: float) -> TiltedScaledBeta:
     return TiltedScaledBeta(float(length), alpha, beta, low, (1 - low) * high_of_rest)
 
 
-def _first_guess(cutoffs: Floats, targets: Floats) -> Floats:
-    """The beta with the moments of a normal curve through the cut-offs, which are on 0..1."""
-    below = np.clip(targets.cumsum()[:-1], 0.001, 0.999)
-    z, weights = ndtri(below), below * (1 - below)
-    if np.ptp(z) > 0.1:
-        spread = np.polyfit(z, cutoffs, 1, w=np.sqrt(weights))[0]
-    else:
-        spread = 0.5 / np.sqrt(TYPICAL_CONCENTRATION + 1)
-    mean = np.clip(np.average(cutoffs - spread * z, weights=weights), 0.02, 0.98)
-    concentration = max(mean * (1 - mean) / spread**2 - 1, 1)
-    shapes = np.log(concentration * np.array([mean, 1 - mean]))
-    # The search stalls if it starts on a bound.
-    return np.asarray(np.clip([*shapes, 0, 0], LOWER + 0.02, UPPER - 0.02))
+def _starts() -> list[Floats]:
+    """A coarse grid of shapes, just inside the bounds, on which the search would stall."""
+    log_shapes = np.linspace(LOWER[0] + MARGIN, UPPER[0] - MARGIN, START_SHAPES)
+    return [np.array([*pair, MARGIN, MARGIN]) for pair in product(log_shapes, repeat=2)]
