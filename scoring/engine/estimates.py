@@ -7,9 +7,9 @@ from scipy.special import ndtri
 
 from .arrays import Floats
 from .curves import Curves
-from .density import TiltedScaledBeta
 from .likelihood import Grid, Likelihood, Minima
 from .marks import Marks
+from .prior import Prior
 from .settings import Estimator
 
 TAIL = 0.05
@@ -26,14 +26,12 @@ class Estimates(NamedTuple):
     high: Floats
 
 
-def estimate(
-    marks: Marks, estimator: Estimator, curves: Curves, density: TiltedScaledBeta
-) -> Estimates:
+def estimate(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -> Estimates:
     """Score every sheet. None right is 0 and all right is n, as section 2.2 requires."""
     if estimator == "number-correct":
         scores, low, high = _by_counting(marks)
     else:
-        scores, low, high = _by_likelihood(marks, estimator, curves, density)
+        scores, low, high = _by_likelihood(marks, estimator, curves, prior)
     scores = np.select(
         [marks.number_correct == 0, marks.number_correct == marks.number_shown],
         [0.0, marks.questions],
@@ -55,36 +53,32 @@ def _by_counting(marks: Marks) -> Estimates:
     )
 
 
-def _by_likelihood(
-    marks: Marks, estimator: Estimator, curves: Curves, density: TiltedScaledBeta
-) -> Estimates:
-    """The posterior's mean under the TSβ, or its mode under a flat prior, and its middle 90%."""
+def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -> Estimates:
+    """The posterior's mean, or its mode under a flat prior, and its middle 90%."""
     grid = Grid.over(curves.basis)
-    likelihood = Likelihood(grid, curves.coefficients)
-    # Each node stands for the cell of abilities nearest to it.
-    edges = np.array([0, *(grid.theta[1:] - grid.spacing / 2), density.length])
     by_mean = estimator == "posterior-mean"
-    prior = np.diff(density.cdf(edges) if by_mean else edges)
-    log_prior = np.log(np.maximum(prior, np.finfo(float).eps))
+    likelihood = Likelihood(grid, curves.coefficients, prior.evidence_weight)
+    log_prior = prior.log_weights(grid) if by_mean else np.log(np.diff(grid.edges))
 
     scores, low, high = np.empty((3, marks.students))
     for rows, block in marks.blocks():
-        surprisal = likelihood.surprisal(block)
-        log_posterior = log_prior - surprisal
-        posterior = np.exp(log_posterior - log_posterior.max(axis=1, keepdims=True))
-        posterior /= posterior.sum(axis=1, keepdims=True)
-        scores[rows] = posterior @ grid.theta if by_mean else Minima.of(surprisal).theta(grid)
-        low[rows], high[rows] = _quantiles(posterior, edges, [TAIL, 1 - TAIL])
+        heights, _ = likelihood.posterior(block, log_prior)
+        if by_mean:
+            scores[rows] = grid.theta @ heights / heights.sum(axis=0)
+        else:
+            scores[rows] = Minima.of(likelihood.surprisal(block)).theta(grid)
+        low[rows], high[rows] = _quantiles(heights, grid.edges, [TAIL, 1 - TAIL])
     return Estimates(scores, low, high)
 
 
-def _quantiles(posterior: Floats, edges: Floats, levels: list[float]) -> list[Floats]:
-    """Quantiles of each row of (students, cells), taking the mass as even within a cell."""
-    cumulative = posterior.cumsum(axis=1)
-    students, widths = np.arange(len(posterior)), np.diff(edges)
+def _quantiles(heights: Floats, edges: Floats, levels: list[float]) -> list[Floats]:
+    """Quantiles of each column of (cells, students), taking the mass as even within a cell."""
+    cumulative = heights.cumsum(axis=0)
+    students, widths = np.arange(heights.shape[1]), np.diff(edges)
     quantiles = []
     for level in levels:
-        cell = (cumulative >= level).argmax(axis=1)
-        overshoot = (cumulative[students, cell] - level) / posterior[students, cell]
+        mass = level * cumulative[-1]
+        cell = (cumulative < mass).sum(axis=0, dtype=np.uint8).astype(np.intp)
+        overshoot = (cumulative[cell, students] - mass) / heights[cell, students]
         quantiles.append(edges[cell + 1] - overshoot * widths[cell])
     return quantiles

@@ -1,11 +1,12 @@
 """The six steps of Ramsay and Wiberg, *A Strategy for Replacing Sum Scoring*, section 4.5."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
-from .anchors import anchor_weights, anchors
+from .abilities import PointAbilities, PosteriorAbilities
 from .arrays import Floats, Integers
 from .cascade import Cascade
 from .curves import Curves
@@ -16,12 +17,16 @@ from .initial import binned_curves
 from .likelihood import Grid
 from .marks import Marks
 from .model import Model
-from .optimisers import OnIteration, Solution, projected_newton, quasi_newton
-from .penalty import Penalty
-from .settings import METHODS, SETTINGS, Options, Smoothing
+from .optimisers import OnIteration, Solution, guarded_newton, quasi_newton
+from .penalty import Penalty, Pooling
+from .prior import Prior
+from .settings import METHODS, SETTINGS, Options, Settings
 from .splines import Basis
 
 Progress = Callable[[float, str], None]
+
+# Curves fitted to the very sheets they score overstate their evidence, by about this over √N.
+OVERCONFIDENCE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +61,8 @@ def fit(
     checked = Marks.read(marks)
     if not checked.number_shown.any():
         raise ValueError("No student was shown any question, so there is nothing to score.")
+    if options and options.density and options.density.length != checked.questions:
+        raise ValueError(f"The reference density must run from 0 to {checked.questions}.")
     report = progress or (lambda fraction, step: None)
 
     # A sheet with no questions on it says nothing about the class.
@@ -65,7 +72,7 @@ def fit(
     )
 
     report(0.9, "Scoring each student")
-    estimates = estimate(checked, model.settings.estimator, model.curves, model.density)
+    estimates = estimate(checked, model.settings.estimator, model.curves, model.prior)
     report(1.0, "Finished")
     return Fit(*estimates, checked.number_correct, model)
 
@@ -74,27 +81,26 @@ def _fit_model(marks: Marks, method: str, options: Options, report: Progress) ->
     report(0.0, "Looking at the spread of marks")
     fallback = "" if method == "sum" else reason_to_count(marks)
     settings = options.applied_to(SETTINGS["sum" if fallback else method])
-    density = options.density or fit_density(marks.scaled_number_correct, marks.questions)
+    counted = marks.scaled_number_correct
+    density = options.density or fit_density(counted, marks.questions)
 
     report(0.05, "Sketching each question's curve")
     basis = Basis.at_quantiles(density, settings.basis_size)
     initial = binned_curves(marks, density, basis)
 
-    on_iteration = _stage(report, 0.1, 0.6, "Working out what each question tells us")
-    solution = _refine(marks, density, initial, settings.smoothing, on_iteration)
-    curves = free_curves = Curves(basis, solution.coefficients)
+    def on_iteration(done: int) -> None:
+        # The number of iterations is not known ahead, so the bar approaches its end.
+        report(0.9 - 0.8 * 0.85**done, "Working out what each question tells us")
 
-    if settings.report_smoothing is not None:
-        on_iteration = _stage(report, 0.6, 0.9, "Checking for faulty questions")
-        free = _refine(marks, density, curves, settings.report_smoothing, on_iteration)
-        free_curves = Curves(basis, free.coefficients)
-
+    fitted_to = None if options.density else counted
+    solution, prior = _refine(marks, density, fitted_to, initial, settings, on_iteration)
+    curves, free = Curves(basis, solution.coefficients), solution.free_coefficients
     return Model(
         method=method,
         settings=settings,
-        density=density,
+        prior=prior,
         curves=curves,
-        free_curves=free_curves,
+        free_curves=curves if free is None else Curves(basis, free),
         converged=solution.converged,
         iterations=solution.iterations,
         fallback=fallback,
@@ -104,24 +110,24 @@ def _fit_model(marks: Marks, method: str, options: Options, report: Progress) ->
 def _refine(
     marks: Marks,
     density: TiltedScaledBeta,
-    start: Curves,
-    smoothing: Smoothing,
+    fitted_to: Floats | None,
+    initial: Curves,
+    settings: Settings,
     on_iteration: OnIteration,
-) -> Solution:
-    """Steps 4 and 5. The inner search covers the whole scale, so it needs no starting θ."""
-    if smoothing.iterations == 0:
-        return Solution(start.coefficients, converged=True, iterations=0)
-    cascade = Cascade(
-        marks=marks,
-        grid=Grid.over(start.basis),
-        penalty=Penalty.build(start.basis, smoothing, density.spread),
-        anchors=anchors(marks, density, smoothing),
-        anchor_weights=anchor_weights(marks, smoothing),
-    )
-    minimise = projected_newton if smoothing.optimiser == "newton" else quasi_newton
-    return minimise(cascade, start.coefficients, smoothing, on_iteration)
+) -> tuple[Solution, Prior]:
+    """Steps 4 and 5. The inner level covers the whole scale, so it needs no starting θ."""
+    basis, start, prior = initial.basis, initial.coefficients, Prior(density)
+    if settings.iterations == 0:
+        return Solution(start, None, converged=True, iterations=0), prior
+    if not settings.guarded:
+        points = PointAbilities.at_quantiles(marks, density, settings.lambda_h)
+        cascade = Cascade(marks, Grid.over(basis), points)
+        penalty = Penalty.printed(basis, settings.lambda_f)
+        return quasi_newton(cascade, penalty, start, settings.iterations, on_iteration), prior
 
-
-def _stage(report: Progress, start: float, end: float, step: str) -> OnIteration:
-    """Report iterations, whose number is not known ahead, as an approach from start to end."""
-    return lambda done: report(start + (end - start) * (1 - 0.8**done), step)
+    grid = Grid.for_posteriors(basis)
+    posteriors = PosteriorAbilities(density, grid, fitted_to)
+    cascade, pooling = Cascade(marks, grid, posteriors), Pooling(basis, grid, prior)
+    solution = guarded_newton(cascade, pooling, start, settings.iterations, on_iteration)
+    evidence_weight = 1 / (1 + OVERCONFIDENCE / math.sqrt(marks.students))
+    return solution, replace(posteriors.prior, evidence_weight=evidence_weight)

@@ -5,6 +5,7 @@ the exponentials in equation (13) are taken once for each node, not once for eac
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from .marks import Marks
 from .splines import Basis
 
 NODES = 129
+# No posterior falls below e to this, which spares the processor its slow denormal numbers.
+LOWEST_LOG_HEIGHT = -300.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,34 +23,63 @@ class Grid:
     """Equally spaced abilities from 0 to n, with the basis evaluated on them."""
 
     theta: Floats  # (nodes,)
-    design: Floats  # (nodes, basis size)
+    design: Floats  # (nodes, K)
 
     @classmethod
-    def over(cls, basis: Basis) -> "Grid":
-        theta = np.linspace(0, basis.knots[-1], NODES)
+    def over(cls, basis: Basis, nodes: int = NODES) -> "Grid":
+        theta = np.linspace(0, basis.knots[-1], nodes)
         return cls(theta, basis.at(theta))
+
+    @classmethod
+    def for_posteriors(cls, basis: Basis) -> "Grid":
+        """Sums over a smooth posterior need only a node or so for each standard error, ≈ 0.4 √n."""
+        return cls.over(basis, int(np.clip(4 * np.sqrt(basis.knots[-1]) + 1, 33, NODES)))
 
     @property
     def spacing(self) -> float:
         return float(self.theta[1])
 
+    @cached_property
+    def edges(self) -> Floats:
+        """(nodes + 1,) Each node stands for the cell of abilities nearest to it."""
+        return np.array([0, *(self.theta[1:] - self.spacing / 2), self.theta[-1]])
+
+    @cached_property
+    def design_products(self) -> Floats:
+        """(nodes, K²) the outer product of each row of `design` with itself."""
+        return (self.design[:, :, None] * self.design[:, None, :]).reshape(len(self.theta), -1)
+
 
 class Likelihood:
-    """Equation (13), with the minus sign that the paper omits, for one set of curves."""
+    """Equation (13), with the minus sign that the paper omits, raised to `power`."""
 
-    def __init__(self, grid: Grid, coefficients: Floats) -> None:
+    def __init__(self, grid: Grid, coefficients: Floats, power: float = 1.0) -> None:
         self.grid = grid
-        self.coefficients = coefficients
-        self.log_odds = coefficients @ grid.design.T  # (items, nodes)
-        self._wrong_surprisal = np.logaddexp(0, self.log_odds)
+        self._coefficients = power * coefficients
+        self._log_wrong = -power * np.logaddexp(0, coefficients @ grid.design.T)  # (items, nodes)
 
     def surprisal(self, marks: Marks) -> Floats:
         """(students, nodes) −log L of each sheet. Questions not shown add nothing."""
-        table: Floats = (marks.right.astype(float) @ self.coefficients) @ -self.grid.design.T
+        return -self._log(marks, 0.0).T
+
+    def posterior(self, marks: Marks, log_prior: Floats) -> tuple[Floats, Floats]:
+        """Each posterior over its peak (nodes, students), and the log of that peak (students,).
+
+        Nodes come first so that reductions over them run along whole rows, several times faster.
+        """
+        table = self._log(marks, log_prior)
+        peaks = table.max(axis=0)
+        table -= peaks
+        return np.exp(np.maximum(table, LOWEST_LOG_HEIGHT, out=table), out=table), peaks
+
+    def _log(self, marks: Marks, offset: Floats | float) -> Floats:
+        """(nodes, students) log L plus an offset for each node."""
+        table: Floats = self.grid.design @ (marks.right.astype(float) @ self._coefficients).T
         if marks.mask is None:
-            table += self._wrong_surprisal.sum(axis=0)
+            table += (self._log_wrong.sum(axis=0) + offset)[:, None]
         else:
-            table += marks.mask.astype(float) @ self._wrong_surprisal
+            table += self._log_wrong.T @ marks.mask.astype(float).T
+            table += np.reshape(offset, (-1, 1))
         return table
 
 

@@ -12,7 +12,8 @@ from .curves import Curves
 from .density import TiltedScaledBeta
 from .estimates import estimate
 from .marks import Marks, as_numbers
-from .settings import Settings, Smoothing
+from .prior import Prior
+from .settings import Settings
 from .splines import Basis
 
 FORMAT_VERSION = 1
@@ -25,12 +26,16 @@ class Model:
 
     method: str
     settings: Settings
-    density: TiltedScaledBeta
+    prior: Prior
     curves: Curves  # the ones that score
     free_curves: Curves  # allowed to fall, so that a faulty question shows
     converged: bool
     iterations: int
     fallback: str  # why number correct stands in for the method, or empty
+
+    @property
+    def density(self) -> TiltedScaledBeta:
+        return self.prior.density
 
     @property
     def questions(self) -> int:
@@ -44,7 +49,7 @@ class Model:
             raise ValueError(
                 f"The exam has {self.questions} questions, but these marks have {sheets.questions}."
             )
-        scores = estimate(sheets, self.settings.estimator, self.curves, self.density).scores
+        scores = estimate(sheets, self.settings.estimator, self.curves, self.prior).scores
         return scores if table.ndim == 2 else scores[0]
 
     def to_data(self) -> dict[str, Any]:
@@ -56,6 +61,8 @@ class Model:
             "method": self.method,
             "settings": asdict(self.settings),
             "density": asdict(self.density),
+            "tilt": list(self.prior.tilt),
+            "evidence_weight": self.prior.evidence_weight,
             "knots": self.curves.basis.knots.tolist(),
             "coefficients": self.curves.coefficients.tolist(),
             "free_coefficients": free,
@@ -74,17 +81,12 @@ class Model:
         basis = Basis(np.array(data["knots"]))
         curves = Curves(basis, np.array(data["coefficients"]))
         free = data["free_coefficients"]
-        settings = data["settings"]
-        report = settings["report_smoothing"]
         return cls(
             method=data["method"],
-            settings=Settings(
-                estimator=settings["estimator"],
-                basis_size=settings["basis_size"],
-                smoothing=Smoothing(**settings["smoothing"]),
-                report_smoothing=None if report is None else Smoothing(**report),
+            settings=Settings(**data["settings"]),
+            prior=Prior(
+                TiltedScaledBeta(**data["density"]), tuple(data["tilt"]), data["evidence_weight"]
             ),
-            density=TiltedScaledBeta(**data["density"]),
             curves=curves,
             free_curves=curves if free is None else Curves(basis, np.array(free)),
             converged=data["converged"],

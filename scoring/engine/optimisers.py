@@ -7,29 +7,28 @@ from itertools import count
 import numpy as np
 
 from .arrays import Booleans, Floats
-from .cascade import Cascade, Evaluation
-from .penalty import Penalty
-from .settings import Smoothing
+from .cascade import Cascade, Tally
+from .penalty import Penalty, Pooling
 
 OnIteration = Callable[[int], None]
 
 # A step that promises less than this much log-likelihood for each answer ends the search.
-TOLERANCE = 1e-8
-# F has a kink wherever a student reaches an end of the scale, and beside one the search may
-# stall or creep. It has still converged if what is left to gain is far below sampling noise.
-STALL_TOLERANCE = 0.1
-MAX_HALVINGS = 12
+TOLERANCE = 2e-6
+LONGEST_STEP = 2.0  # in the log-odds of a question, where its students are
+ACTIVE_SET_ROUNDS = 8
+FREE_CURVE_STEPS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     coefficients: Floats  # (items, K)
+    free_coefficients: Floats | None  # of curves that may fall, where the above may not
     converged: bool  # whether the search reached the end that its method sets
     iterations: int
 
 
 def quasi_newton(
-    cascade: Cascade, start: Floats, smoothing: Smoothing, on_iteration: OnIteration
+    cascade: Cascade, penalty: Penalty, start: Floats, iterations: int, on_iteration: OnIteration
 ) -> Solution:
     """The paper's optimiser: a few L-BFGS steps in the B-spline coefficients.
 
@@ -43,8 +42,11 @@ def quasi_newton(
         return np.diff(flat.reshape(start.shape), axis=1, prepend=0)
 
     def criterion(flat: Floats) -> tuple[float, Floats]:
-        evaluation = cascade.evaluate(from_b_splines(flat))
-        return evaluation.value, -np.diff(evaluation.gradient, axis=1, append=0).ravel()
+        coefficients = from_b_splines(flat)
+        tally = cascade.tally(coefficients)
+        gradient = tally.derivatives(coefficients)[0] + penalty.gradient(coefficients)
+        by_b_spline = -np.diff(gradient, axis=1, append=0)
+        return tally.value + penalty.value(coefficients), by_b_spline.ravel()
 
     done = count()
     best = minimize(
@@ -53,70 +55,82 @@ def quasi_newton(
         jac=True,
         method="L-BFGS-B",
         callback=lambda _: on_iteration(next(done)),
-        options={"maxiter": smoothing.iterations},
+        options={"maxiter": iterations},
     )
-    finished = best.success or best.nit == smoothing.iterations
-    return Solution(from_b_splines(best.x), bool(finished), best.nit)
+    return Solution(
+        from_b_splines(best.x), None, bool(best.success or best.nit == iterations), best.nit
+    )
 
 
-def projected_newton(
-    cascade: Cascade, start: Floats, smoothing: Smoothing, on_iteration: OnIteration
+def guarded_newton(
+    cascade: Cascade, pooling: Pooling, start: Floats, iterations: int, on_iteration: OnIteration
 ) -> Solution:
-    """Go all the way to the minimum, keeping every curve non-decreasing if asked."""
-    floor = np.full(start.shape[1], -np.inf)
-    if smoothing.monotone:
-        floor[1:] = 0
+    """Newton steps that keep every curve non-decreasing, while the penalty follows the curves."""
+    floor = np.array([-np.inf, *np.zeros(start.shape[1] - 1)])
     negligible = TOLERANCE * cascade.marks.number_shown.sum()
-
-    current = cascade.evaluate(np.maximum(start, floor))
-    done = 0
-    while True:
+    coefficients, penalty = np.maximum(start, floor), pooling.initial
+    for done in range(1, iterations + 1):
         on_iteration(done)
-        step = _feasible_step(current, cascade.penalty, floor)
-        promised = -float(np.vdot(current.gradient, step))
-        if promised <= negligible:
-            return Solution(current.coefficients, True, done)
-        exhausted = done == smoothing.iterations
-        better = None if exhausted else _line_search(cascade, current, step, floor)
-        if better is None:
-            return Solution(current.coefficients, promised <= STALL_TOLERANCE, done)
-        current, done = better, done + 1
+        tally = cascade.tally(coefficients)
+        gradient, hessian = tally.derivatives(coefficients)
+        if done > 1:
+            penalty = pooling.updated(penalty, coefficients, gradient, hessian)
+        gradient += penalty.gradient(coefficients)
+        step = constrained_step(gradient, hessian, penalty, floor - coefficients)
+        if converged := bool(-np.vdot(gradient, step) <= negligible):
+            break
+        if done < iterations:  # the prior's tilt belongs to the curves that were last tallied
+            coefficients = np.maximum(coefficients + _shortened(step, tally), floor)
+    return Solution(coefficients, _free_curves(tally, pooling.free, coefficients), converged, done)
 
 
-def _line_search(
-    cascade: Cascade, current: Evaluation, step: Floats, floor: Floats
-) -> Evaluation | None:
-    """The first of the step, half of it, a quarter and so on that lowers the criterion."""
-    for halvings in range(MAX_HALVINGS):
-        trial = cascade.evaluate(np.maximum(current.coefficients + step / 2**halvings, floor))
-        if trial.value < current.value:
-            return trial
-    return None
+def constrained_step(gradient: Floats, hessian: Floats, penalty: Penalty, lowest: Floats) -> Floats:
+    """(items, K) the Newton step that is nowhere below `lowest`, by a primal-dual active set."""
+    hessian = hessian + penalty.own + penalty.shared
+    held = (lowest == 0) & (gradient > 0)
+    for _ in range(ACTIVE_SET_ROUNDS):
+        step = _newton_step(gradient, hessian, penalty.shared, held, np.where(held, lowest, 0))
+        push = (
+            gradient + np.einsum("ikl,il->ik", hessian, step) - step.mean(axis=0) @ penalty.shared
+        )
+        was_held, held = held, np.where(held, push > 0, step < lowest)
+        if np.array_equal(held, was_held):
+            break
+    return np.maximum(step, lowest)
 
 
-def _feasible_step(current: Evaluation, penalty: Penalty, floor: Floats) -> Floats:
-    """The Newton step, holding still each coefficient that it would push through its floor."""
-    at_floor = current.coefficients <= floor
-    held = at_floor & (current.gradient > 0)
-    while True:
-        step = _newton_step(current, penalty, ~held)
-        blocked = at_floor & (step < 0)
-        if not blocked.any():
-            return step
-        held |= blocked
-
-
-def _newton_step(current: Evaluation, penalty: Penalty, free: Booleans) -> Floats:
-    """(items, K) the step in the free coefficients, from a batch of K x K solves.
+def _newton_step(
+    gradient: Floats, hessian: Floats, shared: Floats, held: Booleans, forced: Floats
+) -> Floats:
+    """The step that is `forced` where `held`, from a batch of K x K solves.
 
     The items are coupled only through the mean curve. So each item's step is its own step
     plus a response to the mean step, and averaging that equation gives the mean step.
     """
-    identity = np.eye(free.shape[1])
-    both_free = free[:, :, None] & free[:, None, :]
-    hessians = current.fisher + 2 * (penalty.own + penalty.shared)
-    inverses = np.linalg.inv(np.where(both_free, hessians, identity)) * both_free
-    own_steps = -np.einsum("ikl,il->ik", inverses, current.gradient)
-    responses = inverses @ (2 * penalty.shared)
+    identity = np.eye(held.shape[1])
+    both_free = ~(held[:, :, None] | held[:, None, :])
+    inverses = np.linalg.inv(np.where(both_free, hessian, identity)) * both_free
+    pull = gradient + np.einsum("ikl,il->ik", hessian, forced)
+    own_steps = forced - np.einsum("ikl,il->ik", inverses, pull)
+    responses = inverses @ shared
     mean_step = np.linalg.solve(identity - responses.mean(axis=0), own_steps.mean(axis=0))
     return np.asarray(own_steps + responses @ mean_step)
+
+
+def _shortened(step: Floats, tally: Tally) -> Floats:
+    """A logistic Newton step overshoots from far off, so each item's is kept to a safe length."""
+    crowd = tally.attendance.sum(axis=0)
+    length = np.sqrt((step @ tally.grid.design.T) ** 2 @ (crowd / crowd.sum()))
+    return np.asarray(step / np.maximum(1, length / LONGEST_STEP)[:, None])
+
+
+def _free_curves(tally: Tally, penalty: Penalty, coefficients: Floats) -> Floats:
+    """Curves that may fall, on the abilities as they stand. This needs no pass over the class."""
+    unbounded = np.full_like(coefficients, -np.inf)
+    for _ in range(FREE_CURVE_STEPS):
+        gradient, hessian = tally.derivatives(coefficients)
+        step = constrained_step(
+            gradient + penalty.gradient(coefficients), hessian, penalty, unbounded
+        )
+        coefficients = coefficients + _shortened(step, tally)
+    return coefficients

@@ -22,9 +22,11 @@ def naive_likelihood(curves, sheet):
 
 def test_optimal_is_the_posterior_mean_with_the_middle_90_percent(marks):
     result = fit(marks)
+    prior = result.model.prior
+    tilted = prior.density.pdf(THETA) * np.exp(prior.statistics(THETA) @ prior.tilt)
     for j in range(20):
-        posterior = naive_likelihood(result.model.curves, marks[j])
-        posterior *= result.model.density.pdf(THETA)
+        posterior = naive_likelihood(result.model.curves, marks[j]) ** prior.evidence_weight
+        posterior *= tilted
         posterior /= posterior.sum()
         ends = np.interp([0.05, 0.95], posterior.cumsum(), THETA)
 

@@ -1,0 +1,29 @@
+"""What is believed of a student's ability before their sheet is read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+from .density import TiltedScaledBeta
+from .likelihood import Grid
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The TSβ times (θ + ½)^t₁ (n − θ + ½)^t₂, a tilt that moves its α and β."""
+
+    density: TiltedScaledBeta
+    tilt: tuple[float, float] = (0.0, 0.0)
+    # The power to which a sheet's likelihood is raised before it meets this prior.
+    evidence_weight: float = 1.0
+
+    def statistics(self, theta: Floats) -> Floats:
+        """(points, 2) the logarithms that the tilt multiplies. The halves keep the ends finite."""
+        distances = np.stack([theta, self.density.length - theta], axis=1)
+        return np.asarray(np.log(distances + 0.5))
+
+    def log_weights(self, grid: Grid) -> Floats:
+        """(nodes,) They sum to 1 only without a tilt."""
+        mass = np.maximum(np.diff(self.density.cdf(grid.edges)), np.finfo(float).eps)
+        return np.asarray(np.log(mass) + self.statistics(grid.theta) @ self.tilt)
