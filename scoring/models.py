@@ -151,7 +151,7 @@ class Fit(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     exam = models.ForeignKey(Exam, models.CASCADE, related_name="fits")
     key = models.ForeignKey(KeyRevision, models.CASCADE, related_name="fits")
-    method = models.CharField(max_length=16)
+    settings = models.JSONField()  # scoring.fit_settings.FitSettings
     model_data = models.JSONField()  # scoring.engine.Model.to_data()
     class_report = models.JSONField()  # scoring.reports.ClassReport
     question_reports = models.JSONField()  # a scoring.reports.QuestionReport for each question
@@ -159,6 +159,10 @@ class Fit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.method} fit"
+
+    @property
+    def method(self) -> str:
+        return str(self.settings["method"])
 
     @cached_property
     def model(self) -> Model:
@@ -178,3 +182,22 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"{self.score:.1f}"
+
+
+class Study(models.Model):
+    """An experiment on the marks behind one fit, run by the worker. It changes no score."""
+
+    class Kind(models.TextChoices):
+        BENEFIT = "benefit"
+        PENALTIES = "penalties"
+
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="studies")
+    kind = models.CharField(max_length=16, choices=Kind)
+    job = models.OneToOneField(Job, models.CASCADE, related_name="exam_study")
+    result = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fit", "kind"], name="one_study_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} study"

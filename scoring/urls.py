@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.views import charts, courses, downloads, exams, questions, uploads
+from scoring.views import charts, courses, downloads, exams, norms, questions, studies, uploads
 
 exam_patterns = [
     path("", exams.exam, name="exam"),
@@ -11,6 +11,12 @@ exam_patterns = [
     path("scores.<slug:extension>", downloads.scores, name="download_scores"),
     path("original/<slug:role>/", downloads.original, name="download_original"),
     path("charts/<slug:name>/", charts.exam_chart, name="exam_chart"),
+    path("studies/<slug:kind>/", studies.study, name="exam_study"),
+    path("studies/<slug:kind>/start/", studies.start, name="start_exam_study"),
+    path("studies/<slug:kind>/charts/<slug:name>/", studies.chart, name="exam_study_chart"),
+    path("norm/", norms.norm, name="norm"),
+    path("norm/chart/", norms.chart, name="norm_chart"),
+    path("norm/remove/", norms.remove, name="remove_norm"),
     path("questions/<int:number>/", questions.question, name="question"),
     path("questions/<int:number>/key/", questions.change_key, name="change_key"),
     path(

@@ -6,7 +6,7 @@ from django import forms
 from accounts.forms import AccountField
 from assembly.bank_files import OPTION_LETTERS, PARAMETER_RANGES, key_letters
 from assembly.models import Item
-from scoring.forms import TableFileField
+from scoring.forms.uploads import TableFileField
 from scoring.sheets import MAX_CELL_LENGTH
 
 

@@ -1,11 +1,14 @@
 """Scoring an exam in the worker."""
 
+from typing import Unpack, cast
+
 from django.db import transaction
 
 from accounts.models import User
 from jobs import queueing
 from jobs.running import Attempt, JobError
 from scoring import engine
+from scoring.fit_settings import FitSettings, engine_options
 from scoring.models import Exam, KeyRevision, Question, Score
 from scoring.reports import report_class, report_questions
 from scoring.services.sheets import load_responses, read_original, store_sheets
@@ -13,22 +16,23 @@ from scoring.sheets import SheetError, SheetQuestion, mark
 
 
 @transaction.atomic
-def start_fit(exam: Exam, *, method: str, user: User) -> None:
+def start_fit(exam: Exam, *, user: User, **changes: Unpack[FitSettings]) -> None:
     """Score the exam on its latest key. This replaces any scoring still under way."""
-    earlier = Exam.objects.select_for_update().get(pk=exam.pk).job
-    if earlier:
-        queueing.cancel(earlier)
+    locked = Exam.objects.select_for_update().get(pk=exam.pk)
+    settings = chosen_settings(locked) | changes
+    if locked.job:
+        queueing.cancel(locked.job)
     exam.job = queueing.submit(
-        "scoring.fit", queue="fits", owner=user, course=exam.course, method=method
+        "scoring.fit", queue="fits", owner=user, course=exam.course, settings=settings
     )
     exam.save(update_fields=["job"])
 
 
-def chosen_method(exam: Exam) -> str:
-    """The method being applied now, or else that of the results on show."""
+def chosen_settings(exam: Exam) -> FitSettings:
+    """The settings being applied now, or else those of the results on show."""
     if exam.job and exam.job.is_active:
-        return str(exam.job.arguments["method"])
-    return exam.fit.method if exam.fit else "optimal"
+        return cast("FitSettings", exam.job.arguments["settings"])
+    return exam.fit.settings if exam.fit else FitSettings(method="optimal")
 
 
 @transaction.atomic
@@ -65,9 +69,12 @@ def fit_exam(attempt: Attempt) -> None:
     questions = keyed_questions(stored_questions, key)
     sheet_ids, responses = load_responses(exam, stored_questions)
     marks = mark(questions, responses)
-    method = attempt.job.arguments["method"]
+    settings = attempt.job.arguments["settings"]
     result = engine.fit(
-        marks, method, progress=lambda done, step: attempt.report(0.35 + 0.45 * done, step)
+        marks,
+        settings["method"],
+        options=engine_options(settings, len(questions)),
+        progress=lambda done, step: attempt.report(0.35 + 0.45 * done, step),
     )
 
     attempt.report(0.8, "Checking each question")
@@ -81,7 +88,7 @@ def fit_exam(attempt: Attempt) -> None:
     with attempt.storing(final=True):
         fit = exam.fit = exam.fits.create(
             key=key,
-            method=method,
+            settings=settings,
             model_data=result.model.to_data(),
             class_report=class_report,
             question_reports=question_reports,

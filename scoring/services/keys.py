@@ -2,7 +2,7 @@ from django.db import transaction
 
 from accounts.models import User
 from scoring.models import Exam, Question
-from scoring.services.fitting import chosen_method, start_fit
+from scoring.services.fitting import start_fit
 
 
 @transaction.atomic
@@ -20,4 +20,4 @@ def change_key(question: Question, *, accepted: list[str], user: User) -> None:
             author=user,
         )
     if exam.fit is None or exam.fit.key != latest:
-        start_fit(exam, method=chosen_method(exam), user=user)
+        start_fit(exam, user=user)

@@ -58,7 +58,7 @@ def confirm(upload: Upload, *, title: str, course: Course | str) -> Exam:
     upload.course = course
     upload.save(update_fields=["course"])
     exam = Exam.objects.create(course=course, title=title, upload=upload)
-    start_fit(exam, method="optimal", user=upload.sender)
+    start_fit(exam, user=upload.sender)
     return exam
 
 

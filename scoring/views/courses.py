@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from accounts.access import SignedInRequest, course_to_read, teaches, visible_courses
 from accounts.links import recent_resets
 from scoring.access import own_uploads
-from scoring.forms import UploadForm
+from scoring.forms.uploads import UploadForm
 from scoring.models import Exam
 
 RECENT_EXAMS = 4

@@ -6,23 +6,21 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.access import SignedInRequest, teaches
+from accounts.access import SignedInRequest
 from jobs.views import job_context
 from scoring.access import current_fit, exam_to_change, exam_to_read
-from scoring.forms import METHOD_NAMES, ExamForm, MethodForm
-from scoring.models import Fit
+from scoring.forms.methods import MethodForm
+from scoring.forms.uploads import ExamForm
+from scoring.models import Exam, Fit
 from scoring.services import fitting
 from scoring.student_table import student_table
+from scoring.views.frame import exam_context
 
 
 @require_safe
 def exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
-    context = {
-        "exam": exam,
-        "may_change": teaches(request.user, exam.course),
-        **job_context(request.user, exam.job),
-    }
+    context = exam_context(request.user, exam, "results") | job_context(request.user, exam.job)
     if exam.fit:
         context |= _results(exam.fit) | student_table(exam.fit, request.GET)
     return render(request, "scoring/exam.html", context)
@@ -44,10 +42,19 @@ def exam_settings(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
         exam.save(update_fields=["title"])
         messages.success(request, "The exam has its new name.")
         return redirect(exam)
+    return _settings_page(request, exam, form=form)
+
+
+def _settings_page(
+    request: SignedInRequest,
+    exam: Exam,
+    form: ExamForm | None = None,
+    method_form: MethodForm | None = None,
+) -> HttpResponse:
     context = {
-        "exam": exam,
-        "form": form,
-        "method_form": MethodForm(initial={"method": fitting.chosen_method(exam)}),
+        **exam_context(request.user, exam, "settings"),
+        "form": form or ExamForm(initial={"title": exam.title}),
+        "method_form": method_form or MethodForm(initial=dict(fitting.chosen_settings(exam))),
         "keys": exam.keys.select_related("author").defer("entries").order_by("-number"),
         "files": exam.upload.files.defer("content"),
     }
@@ -59,9 +66,8 @@ def rescore(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_change(request.user, exam_id)
     form = MethodForm(request.POST)
     if not form.is_valid():
-        messages.error(request, "Choose one of the scoring methods.")
-        return redirect("exam_settings", exam.pk)
-    fitting.start_fit(exam, method=form.cleaned_data["method"], user=request.user)
+        return _settings_page(request, exam, method_form=form)
+    fitting.start_fit(exam, user=request.user, **form.cleaned_data)
     return redirect(exam)
 
 
@@ -82,7 +88,6 @@ def _results(fit: Fit) -> dict[str, Any]:
     return {
         "fit": fit,
         "report": fit.class_report,
-        "method_name": METHOD_NAMES[fit.method],
         "counts_answers": fit.method == "sum" or bool(fit.model.fallback),
         "questions": questions,
         "suspects": sorted(suspects, key=lambda row: row["item_rest"]),

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import SignedInRequest, teaches
 from jobs.views import job_context
 from scoring.access import current_fit, exam_to_change, exam_to_read
-from scoring.forms import KeyChangeForm
+from scoring.forms.questions import KeyChangeForm
 from scoring.services import keys
 
 

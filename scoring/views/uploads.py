@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import SignedInRequest, course_to_change
 from scoring.access import own_uploads, upload_to_change
-from scoring.forms import ConfirmForm, KeyUploadForm, UploadForm
+from scoring.forms.uploads import ConfirmForm, KeyUploadForm, UploadForm
 from scoring.models import Exam, Upload
 from scoring.preview import QUESTIONS_SHOWN
 from scoring.services import uploads

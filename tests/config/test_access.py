@@ -21,9 +21,9 @@ RULES = {
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
         import_bank try_sample_bank""",
     "staff": """course exam students download_scores download_original exam_chart question
-        question_chart job_progress""",
+        question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart""",
     "teacher": """course_settings course_staff delete_course remove_member upload_to_course
-        exam_settings rescore delete_exam change_key cancel_job retry_job""",
+        exam_settings rescore delete_exam change_key cancel_job retry_job remove_norm""",
     "sender": "preview discard_upload",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
         run_chart form booklet form_key booklets form_keys export_forms""",
@@ -47,7 +47,7 @@ REFUSALS = {
     "bank admin": {"assistant": 403, "teacher": 404, "outsider": 404},
     "bank sender": {"assistant": 404, "teacher": 404, "outsider": 404},
 }
-CHARTS = {"run_chart": "overlap", "study_chart": "shares"}
+CHARTS = {"run_chart": "overlap", "study_chart": "shares", "exam_study_chart": "bias"}
 
 
 def routes(resolver=None, parameters=()):
@@ -87,6 +87,7 @@ def arguments(exam, assistant, admin, run):
         "run_id": run.pk,
         "position": run.forms.get(number=1).items[0],
         "index": 0,
+        "kind": "benefit",
     }
 
 

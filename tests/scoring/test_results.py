@@ -140,7 +140,7 @@ def test_a_key_change_keeps_the_method_and_stays_visible_until_it_is_scored(
     teacher_client.post(reverse("rescore", args=[exam.pk]), {"method": "sum"})
     teacher_client.post(change, {"accepted": "B"})  # a letter that nobody chose on Q2
     exam.refresh_from_db()
-    assert exam.job.arguments == {"method": "sum"}
+    assert exam.job.arguments["settings"]["method"] == "sum"
 
     teacher_client.post(reverse("cancel_job", args=[exam.job_id]))
     assert (

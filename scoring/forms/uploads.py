@@ -6,22 +6,8 @@ from django.template.defaultfilters import filesizeformat
 
 from accounts.access import taught_courses
 from accounts.models import Course, User
-from scoring.models import Question
 from scoring.services.uploads import NamedFile
 from scoring.sheets import MAX_FILE_BYTES
-
-METHOD_NAMES = {
-    "optimal": "Optimal",
-    "sum": "Number correct",
-    "published": "As published",
-    "cs-mle": "Quick estimate (CS-MLE)",
-}
-METHOD_NOTES = {
-    "optimal": "recommended. A right answer never lowers a score.",
-    "sum": "every question counts the same.",
-    "published": "the research paper's own settings. For study: a right answer can cost points.",
-    "cs-mle": "the paper's first, rough pass. For study: a right answer can cost points.",
-}
 
 
 class TableFileField(forms.FileField):
@@ -95,27 +81,3 @@ class ConfirmForm(ExamForm):
     def chosen_course(self) -> Course | str:
         chosen: Course | str = self.cleaned_data.get("course") or self.cleaned_data["new_course"]
         return chosen
-
-
-class MethodForm(forms.Form):
-    method = forms.ChoiceField(
-        label="Scoring method",
-        choices=[(key, f"{name}: {METHOD_NOTES[key]}") for key, name in METHOD_NAMES.items()],
-        widget=forms.RadioSelect,
-    )
-
-
-class KeyChangeForm(forms.Form):
-    accepted = forms.MultipleChoiceField(
-        label="Answers that earn the mark",
-        widget=forms.CheckboxSelectMultiple({"class": "inline"}),
-        error_messages={"required": "Tick at least one answer."},
-    )
-
-    def __init__(self, *args: Any, question: Question, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # The right answer may be a letter that nobody chose here.
-        used = question.exam.questions.values_list("options", flat=True)
-        letters = {option for options in used for option in options if len(option) == 1}
-        choices = [(option, option) for option in sorted(letters.union(question.options))]
-        self.fields["accepted"].choices = choices  # type: ignore[attr-defined]

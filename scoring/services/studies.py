@@ -1,0 +1,58 @@
+"""The paper's experiments on one exam, run by the worker."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from numpy.typing import ArrayLike
+
+from accounts.models import User
+from jobs import queueing
+from jobs.running import Attempt, JobError
+from scoring.engine import Progress, studies
+from scoring.models import Fit, Study
+from scoring.services.fitting import keyed_questions
+from scoring.services.sheets import load_responses
+from scoring.sheets import mark
+
+
+@transaction.atomic
+def start_study(fit: Fit, *, kind: str, user: User) -> None:
+    """A fit has each study once: its seed is fixed, so a second run would say the same."""
+    Fit.objects.select_for_update().only("pk").get(pk=fit.pk)
+    if not fit.studies.filter(kind=kind).exists():
+        job = queueing.submit("scoring.study", queue="fits", owner=user, course=fit.exam.course)
+        fit.studies.create(kind=kind, job=job)
+
+
+def run_study(attempt: Attempt) -> None:
+    study = Study.objects.filter(job=attempt.job).first()
+    if study is None:
+        raise JobError("The exam has been scored again since.")
+    fit = study.fit
+    questions = list(fit.exam.questions.all())
+    _, responses = load_responses(fit.exam, questions)
+    marks = mark(keyed_questions(questions, fit.key), responses)
+    try:
+        if study.kind == Study.Kind.BENEFIT:
+            study.result = _weigh_benefit(marks, attempt.report)
+        else:
+            size = fit.settings.get("basis_size")
+            study.result = asdict(
+                studies.cross_validate(marks, basis_size=size, progress=attempt.report)
+            )
+    except ValueError as error:
+        study.result = {"refusal": str(error)}
+    with attempt.storing(final=True):
+        study.save(update_fields=["result"])
+
+
+def _weigh_benefit(marks: ArrayLike, report: Progress) -> dict[str, Any]:
+    held_back = studies.check_held_back(marks, progress=lambda done, step: report(done / 2, step))
+    try:
+        simulation = asdict(
+            studies.simulate(marks, progress=lambda done, step: report((1 + done) / 2, step))
+        )
+    except ValueError:  # no curves to simulate from; the check on real answers still stands
+        simulation = None
+    return {"held_back": asdict(held_back), "simulation": simulation}

@@ -1,0 +1,73 @@
+"""Norm-referenced scoring: a scale that yields the shares of grades that a teacher names."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, Q
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.access import SignedInRequest, require_teacher
+from scoring.access import current_fit, exam_to_change, exam_to_read
+from scoring.charts import studies as charts
+from scoring.charts.style import figure_response
+from scoring.fit_settings import GradeShare, solve_norm
+from scoring.forms.grades import USUAL_GRADES, ShareFormSet
+from scoring.models import Fit
+from scoring.services.fitting import start_fit
+from scoring.views.frame import exam_context
+
+
+@require_http_methods(["GET", "POST"])
+def norm(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    fit = current_fit(exam)
+    grades = fit.settings.get("norm") or USUAL_GRADES
+    rows = ShareFormSet(request.POST or None, initial=grades)
+    context = exam_context(request.user, exam, "settings") | {"fit": fit}
+    if rows.is_valid():
+        grades = rows.grades()
+        if "apply" in request.POST:
+            require_teacher(request.user, exam.course)
+            method = "optimal" if fit.method == "sum" else fit.method
+            start_fit(exam, user=request.user, method=method, norm=grades)
+            return redirect(exam)
+        rows = ShareFormSet(initial=grades)
+    if not rows.is_bound:
+        context |= _outcome(fit, grades)
+    return render(request, "scoring/studies/norm.html", context | {"rows": rows})
+
+
+@require_POST
+def chart(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    model = current_fit(exam_to_read(request.user, exam_id)).model
+    rows = ShareFormSet(request.POST)
+    if not rows.is_valid():
+        return JsonResponse({"message": [*rows.non_form_errors(), "Complete each row."][0]})
+    wanted = solve_norm(rows.grades(), model.questions).density
+    return figure_response(charts.norm(model, wanted, rows.grades(), model.density))
+
+
+@require_POST
+def remove(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    start_fit(exam, user=request.user, norm=None)
+    return redirect(exam)
+
+
+def _outcome(fit: Fit, grades: list[GradeShare]) -> dict[str, Any]:
+    questions, students = fit.model.questions, fit.class_report["students"]
+    norm = solve_norm(grades, questions)
+    at_least = fit.scores.aggregate(
+        **{
+            str(k): Count("pk", filter=Q(score__gte=grade["cutoff"] * questions / 100))
+            for k, grade in enumerate(grades)
+        }
+    )
+    table = [
+        grade
+        | {"yields": yields, "now": (at_least[str(k)] - at_least.get(str(k - 1), 0)) / students}
+        for k, (grade, yields) in enumerate(zip(grades, norm.shares[::-1], strict=True))
+    ]
+    return {"norm": norm, "table": table}
