@@ -21,7 +21,7 @@ PENALTY_STYLES = [*METHOD_STYLES.values(), (GREY, "longdash"), ("#e69f00", "soli
 
 
 def bias(result: dict[str, Any]) -> go.Figure:
-    return _by_method(result["simulation"], "bias", axis("Score minus true level (points)"))
+    return _by_method(result["simulation"], "bias", axis("Bias (points)"))
 
 
 def error(result: dict[str, Any]) -> go.Figure:

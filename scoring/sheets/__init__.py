@@ -5,10 +5,13 @@ from .answer_sheet import (
     AnswerSheet,
     CellState,
     MissingKeyError,
+    Repeat,
     Responses,
+    Rule,
     SheetError,
     SheetQuestion,
 )
+from .decisions import Decisions
 from .limits import (
     MAX_CELL_LENGTH,
     MAX_CELLS,
@@ -18,7 +21,7 @@ from .limits import (
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
 )
-from .marking import mark
+from .marking import cell_points, has_own_points, mark, weights
 from .reading import read_sheet
 from .rows import read_rows
 from .samples import SAMPLE_MISKEYED_QUESTION, sample_class, template
@@ -36,15 +39,21 @@ __all__ = [
     "SAMPLE_MISKEYED_QUESTION",
     "AnswerSheet",
     "CellState",
+    "Decisions",
     "MissingKeyError",
+    "Repeat",
     "Responses",
+    "Rule",
     "SheetError",
     "SheetQuestion",
+    "cell_points",
+    "has_own_points",
     "mark",
     "read_rows",
     "read_sheet",
     "sample_class",
     "template",
+    "weights",
     "write_csv",
     "write_xlsx",
 ]

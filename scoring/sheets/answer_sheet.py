@@ -1,7 +1,8 @@
 """What every layout is read into: a class's responses as marked, before any scoring."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,15 @@ class CellState(IntEnum):
     NOT_SHOWN = 3
 
 
+class Rule(StrEnum):
+    """What decides a question's mark. All but the first are a teacher's repairs."""
+
+    FILE = "file"  # the file's points in a cell that has them, and otherwise the key
+    KEY = "key"
+    ALL = "all"
+    DROPPED = "dropped"
+
+
 @dataclass(frozen=True)
 class Responses:
     """The cells of an exam. Every array is students x questions."""
@@ -33,7 +43,7 @@ class Responses:
     # Index into the question's `options`, or NO_CHOICE where the file does not say.
     choices: NDArray[np.int16]
     states: NDArray[np.uint8]
-    # The file's own points, where it has any.
+    # The file's own points, where it has any. NaN in a cell leaves it to the key.
     points: NDArray[np.float32] | None
 
 
@@ -44,10 +54,23 @@ class SheetQuestion:
     label: str
     # Each distinct response under its own label: "A", "B", and "AC" for two marks.
     options: tuple[str, ...] = ()
-    # The responses that earn the mark. Empty when the file's points decide.
+    # The key: the responses that earn the mark. Empty where the file does not tell.
     accepted: tuple[str, ...] = ()
     # The points that mean "right", when the file has points.
     full_points: float | None = None
+    text: str = ""
+    rule: Rule = Rule.FILE
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Rows that carry one identifier."""
+
+    identifier: str
+    name: str
+    rows: tuple[int, ...]
+    # The attempt that counts, or None where every row is kept as a sheet of its own.
+    kept: int | None
 
 
 @dataclass(frozen=True)
@@ -66,3 +89,18 @@ class AnswerSheet:
     responses: Responses
     # One sentence for each thing that was skipped or that the teacher should look at.
     notes: tuple[str, ...] = ()
+
+    # Each student's version, or nothing if the file has fewer than two. A column is then a place
+    # on the printed page, and `version_questions` has each version's key and points for it, with
+    # the same `options` as in `questions`.
+    versions: tuple[str, ...] = ()
+    version_questions: Mapping[str, tuple[SheetQuestion, ...]] = field(default_factory=dict)
+    # students x 2: points earned and possible outside `questions`, as for essays.
+    extra_points: NDArray[np.float32] | None = None
+    # Whether some question's full points are only the highest that anyone earned.
+    full_points_guessed: bool = False
+    # Further columns that identify the students, such as e-mail, each with a value a student.
+    other_identifiers: tuple[tuple[str, ...], ...] = ()
+    repeats: tuple[Repeat, ...] = ()
+    # The identifier and name of each person who is listed but did not sit the exam.
+    absent: tuple[tuple[str, str], ...] = ()
