@@ -11,7 +11,7 @@ from .answer_sheet import (
     SheetError,
     SheetQuestion,
 )
-from .decisions import Decisions
+from .decisions import Attempts, ColumnRole, Decisions, MarkedColumns, Positions
 from .limits import (
     MAX_CELL_LENGTH,
     MAX_CELLS,
@@ -22,6 +22,7 @@ from .limits import (
     MAX_UNPACKED_BYTES,
 )
 from .marking import cell_points, has_own_points, mark, weights
+from .peeking import Peek, peek
 from .reading import read_sheet
 from .rows import read_rows
 from .samples import SAMPLE_MISKEYED_QUESTION, sample_class, template
@@ -38,9 +39,14 @@ __all__ = [
     "NO_CHOICE",
     "SAMPLE_MISKEYED_QUESTION",
     "AnswerSheet",
+    "Attempts",
     "CellState",
+    "ColumnRole",
     "Decisions",
+    "MarkedColumns",
     "MissingKeyError",
+    "Peek",
+    "Positions",
     "Repeat",
     "Responses",
     "Rule",
@@ -49,6 +55,7 @@ __all__ = [
     "cell_points",
     "has_own_points",
     "mark",
+    "peek",
     "read_rows",
     "read_sheet",
     "sample_class",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from .answer_sheet import AnswerSheet, SheetError
+from .decisions import Decisions
 from .exports import refuse_known_exports
 from .grid import Grid
 from .key_file import read_key_file
@@ -10,7 +11,13 @@ from .plain import read_plain
 from .rows import read_table
 
 
-def read_sheet(data: bytes, key: bytes | None = None) -> AnswerSheet:
+def read_sheet(
+    data: bytes,
+    key: bytes | None = None,
+    decisions: Decisions | None = None,
+    *,
+    keyless: bool = False,
+) -> AnswerSheet:
     """Understand a file of answers, with its key if that is a file of its own.
 
     Raises `MissingKeyError` when the answers need a key, and `SheetError` for any other fault.
