@@ -4,20 +4,17 @@ Set SCOREWRIGHT_REFERENCE_DATA and OMP_NUM_THREADS=1. docs/studies.md has the de
 """
 
 import argparse
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
+from benchmarks.scoring_data import Population, print_table
 from scoring.engine import Model, Options, fit
-from scoring.engine.arrays import Floats
 
 CLASS_SIZES = (200, 400, 800, 1600)
+ROW_LABELS = ("Population", "N")
 LOG_LAMBDAS = range(-3, 3)
 PRINTED = (-2, -1)  # log₁₀ of the λH and λF of section 5
 
@@ -59,30 +56,12 @@ Analysis = str | tuple[int, int]
 GRID = list(product(LOG_LAMBDAS, LOG_LAMBDAS))
 
 
-@dataclass(frozen=True, eq=False)
-class Population:
-    """True curves and abilities, tabulated."""
-
-    theta: Floats  # (points,)
-    weight: Floats  # (points,) summing to 1
-    log_odds: Floats  # (points, items)
-
-    @classmethod
-    def read(cls, path: Path) -> "Population":
-        table = np.loadtxt(path, delimiter=",", skiprows=1)
-        return cls(table[:, 0], table[:, 1] / table[:, 1].sum(), table[:, 2:])
-
-    def draw(self, students: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        """A class's (students,) abilities and its (students, items) marks."""
-        points = rng.choice(len(self.theta), students, p=self.weight)
-        chances = expit(self.log_odds[points])
-        return self.theta[points], (rng.random(chances.shape) < chances).astype(float)
-
-    def squared_curve_error(self, model: Model) -> float:
-        """One sample's term of equation (16), weighted by the TSβ fitted to that sample."""
-        edges = [0, *(self.theta[1:] + self.theta[:-1]) / 2, model.density.length]
-        squared = (model.curves.log_odds(self.theta) - self.log_odds) ** 2
-        return float(np.diff(model.density.cdf(edges)) @ squared.mean(axis=1))
+def squared_curve_error(population: Population, model: Model) -> float:
+    """One sample's term of equation (16), weighted by the TSβ fitted to that sample."""
+    theta = population.theta
+    edges = [0, *(theta[1:] + theta[:-1]) / 2, model.density.length]
+    squared = (model.curves.log_odds(theta) - population.log_odds) ** 2
+    return float(np.diff(model.density.cdf(edges)) @ squared.mean(axis=1))
 
 
 class Errors(NamedTuple):
@@ -112,7 +91,7 @@ def measure(population: Population, basis_size: int, students: int, samples: int
         squared = []
         for abilities, marks in classes:
             result = fit(marks, method, options=options)
-            curve_error = population.squared_curve_error(result.model)
+            curve_error = squared_curve_error(population, result.model)
             squared.append((curve_error, float(np.mean((result.scores - abilities) ** 2))))
         errors.curves[name], errors.abilities[name] = np.sqrt(np.mean(squared, axis=0))
     return errors
@@ -150,26 +129,16 @@ def beside_paper(exam: Exam, students: int, ours: Sequence[str], paper: Sequence
     return [f"{exam.population} [{exam.in_paper}]", str(students), *paired, *ours[len(paper) :]]
 
 
-def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    headings = ["Population", "N", *headings]
-    print(f"{title}\n")
-    for row in (headings, ["---"] * len(headings), *rows):
-        print(f"| {' | '.join(row)} |")
-    print()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=12, help="for each row; the paper has 500")
     samples = parser.parse_args().samples
     if samples < 1:
         parser.error("--samples must be at least 1")
-    if not (folder := os.environ.get("SCOREWRIGHT_REFERENCE_DATA")):
-        parser.error("set SCOREWRIGHT_REFERENCE_DATA to the folder that holds scoring/populations")
 
     table_1, table_2 = [], []
     for exam, students in product(EXAMS, CLASS_SIZES):
-        population = Population.read(Path(folder, "scoring/populations", f"{exam.population}.csv"))
+        population = Population.read(exam.population)
         errors = measure(population, exam.basis_size, students, samples)
         paper_1 = PAPER_TABLE_1.get((exam.in_paper, students), ())
         table_1.append(beside_paper(exam, students, curve_cells(errors.curves), paper_1))
@@ -178,12 +147,12 @@ def main() -> None:
 
     print_table(
         "**Table 1.** RMSE × 1000 of the log-odds curves, equation (16).",
-        ["λH = λF = 0", "Initial", "Best λs", "log₁₀ λH, λF", "% better", "`optimal`"],
+        [*ROW_LABELS, "λH = λF = 0", "Initial", "Best λs", "log₁₀ λH, λF", "% better", "`optimal`"],
         table_1,
     )
     print_table(
         "**Table 2.** RMSE of ability, in questions, and the % of the sum score's that is removed.",
-        ["Sum", "CS-MLE", "PC-MLE, best λs", "%", "PC-MLE, printed λs", "`optimal`", "%"],
+        [*ROW_LABELS, "Sum", "CS-MLE", "Best λs", "%", "Printed λs", "`optimal`", "%"],
         table_2,
     )
 

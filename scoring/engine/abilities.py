@@ -10,7 +10,7 @@ from .likelihood import Grid, Likelihood, Minima
 from .marks import Marks, mid_ranks
 from .prior import Prior
 
-SMALL_CLASS = 100
+SMALL_CLASS = 200  # the size at which the scale rests equally on the TSβ and on the scores
 # Keeps the tilt finite for a class that no tilt can give the TSβ's moments.
 TILT_RIDGE = 1e-3
 TILT_STEPS = 8

@@ -13,7 +13,7 @@ from .penalty import Penalty, Pooling
 OnIteration = Callable[[int], None]
 
 # A step that promises less than this much log-likelihood for each answer ends the search.
-TOLERANCE = 2e-6
+TOLERANCE = 1e-6
 LONGEST_STEP = 2.0  # in the log-odds of a question, where its students are
 ACTIVE_SET_ROUNDS = 8
 FREE_CURVE_STEPS = 4

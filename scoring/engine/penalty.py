@@ -12,17 +12,17 @@ from .splines import Basis
 # Guarded penalties are in units of the class's spread, so they mean the same on any test.
 # These two barely bind. They keep a unanimous question finite and the empty ends straight.
 LEVEL = 1e-3
-CURVATURE = 5e-3
+CURVATURE = 1e-2
 
 # How questions are expected to differ from the test's mean curve, until the data say otherwise.
 SLOPE_STIFFNESS = 3.2
 CURVATURE_STIFFNESS = 2.0
 LEVEL_VARIANCE = 1.0
-SLOPE_VARIANCE = 0.012
+SLOPE_VARIANCE = 0.006
 # Guessing flattens a hard question, so one that is a logit easier is steeper and less convex.
 SLOPE_PER_LEVEL = 0.22
 BEND_PER_LEVEL = -0.03
-EXPECTATION_WEIGHT = 2.0  # in questions
+EXPECTATION_WEIGHT = 4.0  # in questions
 
 # Free curves are drawn toward the mean curve this much less, so that a faulty one shows.
 FREE_SLOPE_STIFFNESS = 0.2

@@ -8,10 +8,13 @@ from .arrays import Floats
 from .density import TiltedScaledBeta
 from .likelihood import Grid
 
+# In questions. It keeps the logarithms finite at the ends of the scale.
+END_MARGIN = 0.05
+
 
 @dataclass(frozen=True)
 class Prior:
-    """The TSβ times (θ + ½)^t₁ (n − θ + ½)^t₂, a tilt that moves its α and β."""
+    """The TSβ times θ^t₁ (n − θ)^t₂, a tilt that moves its α and β."""
 
     density: TiltedScaledBeta
     tilt: tuple[float, float] = (0.0, 0.0)
@@ -19,9 +22,9 @@ class Prior:
     evidence_weight: float = 1.0
 
     def statistics(self, theta: Floats) -> Floats:
-        """(points, 2) the logarithms that the tilt multiplies. The halves keep the ends finite."""
+        """(points, 2) the logarithms that the tilt multiplies."""
         distances = np.stack([theta, self.density.length - theta], axis=1)
-        return np.asarray(np.log(distances + 0.5))
+        return np.asarray(np.log(distances + END_MARGIN))
 
     def log_weights(self, grid: Grid) -> Floats:
         """(nodes,) They sum to 1 only without a tilt."""
