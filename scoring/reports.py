@@ -1,17 +1,20 @@
 """The figures stored with a fit, so that its pages never have to read every sheet again."""
 
+import math
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring import engine
-from scoring.sheets import CellState, Responses, SheetQuestion
+from scoring.engine import diagnostics
+from scoring.engine.arrays import Booleans, Floats, Integers
+from scoring.engine.marks import Marks, as_numbers
+from scoring.sheets import CellState, Responses, Rule, SheetQuestion
 
-# Standard errors by which another option must attract strong students before the key is doubted.
-# One sound question in about 700 passes 3 by chance alone, and fewer also have a negative key.
-DOUBT_THRESHOLD = 3.0
+MOST_CHOSEN = 8
+OTHER_ANSWERS = "Other answers"
 
 
 class ClassReport(TypedDict):
@@ -21,9 +24,13 @@ class ClassReport(TypedDict):
     score_quartiles: list[float]
     mean_correct: float
     kr20: float | None
+    # Of number correct: its standard deviation times √(1 − KR-20).
+    standard_error: float | None
+    # How far scores lie from number correct, scaled by the questions shown.
     mean_shift: float
     largest_shift: float
     mean_margin: float
+    some_not_shown: bool
 
 
 class OptionReport(TypedDict):
@@ -33,32 +40,64 @@ class OptionReport(TypedDict):
     # Among the weakest and the strongest third on the other questions.
     share_of_weakest: float
     share_of_strongest: float
+    # The chance of being chosen at each of the question's `option_scores`.
+    curve: list[float]
 
 
 class QuestionReport(TypedDict):
+    shown: int
+    omitted: int
+    double_marked: int
     difficulty: float | None
     item_rest: float | None
-    omitted: int
-    options: list[OptionReport]
-    # Weak students do better on it than strong ones, by more than chance.
-    reversed: bool
-    # The option that behaves like the right answer, where the keyed one does not.
+    # The 90% interval.
+    item_rest_low: float | None
+    item_rest_high: float | None
+    flag: diagnostics.Flag | None
+    # Higher needs attention sooner; 0 without a flag.
+    severity: float
+    # With a wrong key, the option that behaves like the right answer.
     better_option: str | None
+    options: list[OptionReport]
+    option_scores: list[float]
     # For each group of students: its mean score, its size and its share right.
     observed: list[tuple[float, int, float]]
 
 
-def report_class(result: engine.Fit, statistics: engine.ItemStatistics) -> ClassReport:
-    shift = np.abs(result.scores - result.number_correct)
+class GroupQuestion(TypedDict):
+    # On the ETS scale. Negative is harder for the focal group.
+    delta: float | None
+    p: float | None
+    category: Literal["A", "B", "C"]
+    # Category B or C, and significant even allowing for the number of comparisons.
+    flagged: bool
+
+
+class GroupReport(TypedDict):
+    reference: str
+    focal: str
+    reference_size: int
+    focal_size: int
+    questions: list[GroupQuestion]
+
+
+def report_class(result: engine.Fit, marks: NDArray[np.float32]) -> ClassReport:
+    table = as_numbers(marks)
+    checked, kr20 = Marks.read(table), engine.item_statistics(table).kr20
+    shift = np.abs(result.scores - checked.scaled_number_correct)[checked.number_shown > 0]
+    # The students on whom KR-20 is measured, where it is defined at all.
+    complete = checked.number_correct[checked.number_shown == checked.number_shown.max()]
     return ClassReport(
         students=len(result.scores),
         questions=result.model.questions,
         score_quartiles=np.quantile(result.scores, [0, 0.25, 0.5, 0.75, 1]).tolist(),
         mean_correct=float(result.number_correct.mean()),
-        kr20=_finite(statistics.kr20),
+        kr20=_finite(kr20),
+        standard_error=_finite(complete.std() * np.sqrt(np.maximum(1 - kr20, 0))),
         mean_shift=float(shift.mean()),
         largest_shift=float(shift.max()),
         mean_margin=float((result.high - result.low).mean() / 2),
+        some_not_shown=checked.mask is not None,
     )
 
 
@@ -67,74 +106,123 @@ def report_questions(
     responses: Responses,
     marks: NDArray[np.float32],
     result: engine.Fit,
-    statistics: engine.ItemStatistics,
 ) -> list[QuestionReport]:
-    observed = engine.observed_proportions(marks, result.scores)
+    """A report for each column of `marks`, from which dropped questions are already gone."""
+    table = as_numbers(marks)
+    # A question to a row, since each is then read from consecutive memory.
+    choices, states, shown = (
+        np.ascontiguousarray(cells.T)
+        for cells in (responses.choices, responses.states, ~np.isnan(marks))
+    )
+    double_marked = states == CellState.DOUBLE_MARKED.value
+    omitted = np.count_nonzero(states == CellState.OMITTED.value, axis=1)
+    diagnosis = diagnostics.diagnose(
+        table,
+        choices.T,
+        list(map(_possible_keys, questions, choices, double_marked)),
+        exempt=np.array([question.rule == Rule.ALL for question in questions]),
+    )
+    observed = engine.observed_proportions(table, result.scores)
+    smoother = diagnostics.OptionSmoother.over(result.scores, np.any(shown, axis=0))
+
     reports = []
-    for i, question in enumerate(questions):
-        shown = responses.states[:, i] != CellState.NOT_SHOWN
-        choices = responses.choices[shown, i]
-        rest = result.number_correct[shown] - marks[shown, i]
-        item_rest = _finite(statistics.item_rest[i])
-        falls = item_rest is not None and item_rest < 0
+    for i, (question, verdict) in enumerate(zip(questions, diagnosis.verdicts, strict=True)):
+        better = verdict.better_option
+        curves = smoother.curves(choices[i], shown[i], len(question.options))
         groups = zip(
-            observed.centres, observed.counts[:, i], observed.proportions[:, i], strict=True
+            observed.centres.tolist(),
+            observed.counts[:, i].tolist(),
+            observed.proportions[:, i].tolist(),
+            strict=True,
         )
         reports.append(
             QuestionReport(
-                difficulty=_finite(statistics.difficulty[i]),
-                item_rest=item_rest,
-                omitted=int(np.count_nonzero(responses.states[:, i] == CellState.OMITTED)),
-                options=_report_options(question, choices, rest),
-                reversed=bool(statistics.item_rest[i] * np.sqrt(len(rest)) < -2.5),
-                better_option=_better_option(question, choices, rest) if falls else None,
-                observed=[(float(at), int(n), float(p)) for at, n, p in groups if n],
+                shown=int(diagnosis.statistics.shown[i]),
+                omitted=int(omitted[i]),
+                double_marked=int(np.count_nonzero(double_marked[i])),
+                difficulty=_finite(diagnosis.statistics.difficulty[i]),
+                item_rest=_finite(diagnosis.statistics.item_rest[i]),
+                item_rest_low=_finite(diagnosis.low[i]),
+                item_rest_high=_finite(diagnosis.high[i]),
+                flag=verdict.flag,
+                severity=verdict.severity,
+                better_option=None if better is None else question.options[better],
+                options=_report_options(question, diagnosis.by_level[i], curves),
+                option_scores=smoother.points.tolist(),
+                observed=[(score, size, share) for score, size, share in groups if size],
             )
         )
     return reports
 
 
-def _tally(
-    question: SheetQuestion, choices: NDArray[np.int16], weights: Any = None
-) -> NDArray[Any]:
-    """Totals for each option, shape (options,). The shift sets aside cells with no choice."""
-    return np.bincount(choices + 1, weights, minlength=len(question.options) + 1)[1:]
-
-
-def _report_options(
-    question: SheetQuestion, choices: NDArray[np.int16], rest: NDArray[Any]
-) -> list[OptionReport]:
-    if not question.options or not len(rest):
+def report_groups(marks: NDArray[np.float32], groups: Sequence[str]) -> list[GroupReport]:
+    """Each group against the largest, or nothing if fewer than two are large enough."""
+    if not any(groups):
         return []
-    lower, upper = np.quantile(rest, [1 / 3, 2 / 3])
-    weakest, strongest = (
-        _tally(question, choices[third]) / third.sum() for third in (rest <= lower, rest >= upper)
-    )
-    students = _tally(question, choices)
     return [
-        OptionReport(
-            label=label,
-            accepted=label in question.accepted,
-            students=int(students[k]),
-            share_of_weakest=float(weakest[k]),
-            share_of_strongest=float(strongest[k]),
+        GroupReport(
+            reference=pair.reference,
+            focal=pair.focal,
+            reference_size=pair.reference_size,
+            focal_size=pair.focal_size,
+            questions=[
+                GroupQuestion(delta=_finite(delta), p=_finite(p), category=category, flagged=flag)
+                for delta, p, category, flag in zip(
+                    pair.delta, pair.p, pair.categories, pair.flagged.tolist(), strict=True
+                )
+            ],
         )
-        for k, label in enumerate(question.options)
+        for pair in diagnostics.compare_groups(marks, groups)
     ]
 
 
-def _better_option(
-    question: SheetQuestion, choices: NDArray[np.int16], rest: NDArray[Any]
-) -> str | None:
-    """The unkeyed option, if any, whose correlation r with the rest has r √N past the limit."""
-    if not question.options:
-        return None
-    chosen = _tally(question, choices)
-    spread = rest.std() * np.sqrt(chosen * (1 - chosen / len(rest)))
-    evidence = _tally(question, choices, rest - rest.mean()) / np.where(spread > 0, spread, np.inf)
-    best = question.options[int(evidence.argmax())]
-    return best if evidence.max() > DOUBT_THRESHOLD and best not in question.accepted else None
+def _possible_keys(
+    question: SheetQuestion, choices: NDArray[np.int16], double_marked: Booleans
+) -> Booleans:
+    """(options,) those outside the key. Two marks count only if they are the commonest response.
+
+    Many students making the same two marks suggests a question that asks for both.
+    """
+    # The spare last place takes the cells with no choice.
+    possible = np.array([*(label not in question.accepted for label in question.options), False])
+    if double_marked.any():
+        slips = choices[double_marked]
+        commonest = np.bincount(choices[choices >= 0], minlength=1).argmax()
+        possible[slips[slips != commonest]] = False
+    return possible[:-1]
+
+
+def _report_options(
+    question: SheetQuestion, by_level: Integers, curves: Floats
+) -> list[OptionReport]:
+    if not by_level.any():
+        return []
+    students = by_level[:-1].sum(axis=1)
+    # A row for each option: its students, its shares of the two thirds, and its curve.
+    figures = np.column_stack([students, diagnostics.shares_of_thirds(by_level).T[:-1], curves])
+    listed = np.array([label in question.accepted for label in question.options], bool)
+    listed[np.argsort(-students, kind="stable")[:MOST_CHOSEN]] = True
+    reports = [
+        _report_option(question.options[k], question.options[k] in question.accepted, figures[k])
+        for k in np.flatnonzero(listed).tolist()
+    ]
+    if students[~listed].any():
+        reports.append(_report_option(OTHER_ANSWERS, False, figures[~listed].sum(axis=0)))
+    return reports
+
+
+def _report_option(label: str, accepted: bool, figures: Floats) -> OptionReport:
+    # Four decimals are finer than any page shows, and keep the stored report small.
+    students, weakest, strongest, *curve = figures.round(4).tolist()
+    return OptionReport(
+        label=label,
+        accepted=accepted,
+        students=int(students),
+        share_of_weakest=weakest,
+        share_of_strongest=strongest,
+        curve=curve,
+    )
 
 
 def _finite(value: float) -> float | None:
-    return float(value) if np.isfinite(value) else None
+    return float(value) if math.isfinite(value) else None

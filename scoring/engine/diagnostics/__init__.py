@@ -1,0 +1,17 @@
+"""Which questions need attention, and why. docs/diagnostics.md describes the rules."""
+
+from .dif import GroupComparison, compare_groups
+from .distractors import OptionSmoother, shares_of_thirds
+from .flags import Flag, Verdict
+from .questions import Diagnosis, diagnose
+
+__all__ = [
+    "Diagnosis",
+    "Flag",
+    "GroupComparison",
+    "OptionSmoother",
+    "Verdict",
+    "compare_groups",
+    "diagnose",
+    "shares_of_thirds",
+]

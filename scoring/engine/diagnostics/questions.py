@@ -1,0 +1,71 @@
+"""Every question's statistics and verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from ..arrays import Booleans, Floats, Integers
+from ..items import ItemStatistics, item_statistics
+from ..marks import Marks
+from .evidence import Accounts
+from .flags import Verdict, find_fault, find_uninformative
+from .levels import Choices, tally_by_level
+
+COVERAGE = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """One entry for each question."""
+
+    statistics: ItemStatistics
+    low: Floats  # the 90% interval of the item-rest correlation; NaN where undefined
+    high: Floats
+    verdicts: tuple[Verdict, ...]
+    by_level: tuple[Integers, ...]  # (options + 1, levels) students; the last row chose nothing
+
+
+def diagnose(
+    marks: ArrayLike,
+    choices: Choices,
+    eligible: Sequence[Booleans],
+    exempt: Booleans | None = None,
+) -> Diagnosis:
+    """Judge each question of a students x items table of 1, 0 and NaN.
+
+    `choices`, of the same shape, holds each option's index, or −1 for none. `eligible` has an
+    (options,) array for each question, true where the option could be named as a better key.
+    Questions marked in `exempt` (items,) are described but never flagged.
+    """
+    checked, statistics = Marks.read(marks), item_statistics(marks)
+    if choices.shape != checked.right.shape or len(eligible) != checked.questions:
+        raise ValueError("Choices and options must describe the same cells as the marks.")
+    low, high = correlation_interval(statistics.item_rest, statistics.shown)
+    judged = statistics.shown * (True if exempt is None else ~exempt)
+    verdicts = find_uninformative(np.isin(statistics.difficulty, (0, 1)), judged, high)
+
+    sheet_length = checked.number_shown.sum() / max(np.count_nonzero(checked.number_shown), 1)
+    accounts = Accounts.for_exam(max(sheet_length - 1, 0))
+    questions = int(np.count_nonzero(judged))
+    by_level = []
+    for i, counts in enumerate(tally_by_level(checked, choices, [len(e) for e in eligible])):
+        by_level.append(counts.sum(axis=0))
+        if judged[i]:
+            fault = find_fault(counts, eligible[i], low[i], accounts, questions)
+            verdicts[i] = fault or verdicts[i]
+    return Diagnosis(statistics, low, high, tuple(verdicts), tuple(by_level))
+
+
+def correlation_interval(correlation: Floats, students: Integers) -> tuple[Floats, Floats]:
+    """Fisher's (1921) interval, tanh(artanh r ± z / √(N − 3)). NaN for N ≤ 3."""
+    margin = np.tanh(
+        ndtri((1 + COVERAGE) / 2) / np.sqrt(np.where(students > 3, students - 3, np.nan))
+    )
+    # The addition formula for tanh, which stays finite at r = ±1.
+    return (
+        (correlation - margin) / (1 - correlation * margin),
+        (correlation + margin) / (1 + correlation * margin),
+    )
