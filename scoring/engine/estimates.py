@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from .arrays import Floats
 from .curves import Curves
@@ -54,11 +54,14 @@ def _by_counting(marks: Marks) -> Estimates:
 
 
 def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -> Estimates:
-    """The posterior's mean, or its mode under a flat prior, and its middle 90%."""
+    """The posterior's mean, or its mode under a flat prior, and the range about its middle."""
     grid = Grid.over(curves.basis)
     by_mean = estimator == "posterior-mean"
     likelihood = Likelihood(grid, curves.coefficients, prior.evidence_weight)
     log_prior = prior.log_weights(grid) if by_mean else np.log(np.diff(grid.edges))
+    # Discounting the evidence by w widens a posterior by up to 1/√w. That suits the score, but
+    # ranges then cover too often, so they take back half of the widening.
+    tail = float(ndtr(ndtri(TAIL) * prior.evidence_weight**0.25))
 
     scores, low, high = np.empty((3, marks.students))
     for rows, block in marks.blocks():
@@ -67,7 +70,7 @@ def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Pr
             scores[rows] = grid.theta @ heights / heights.sum(axis=0)
         else:
             scores[rows] = Minima.of(likelihood.surprisal(block)).theta(grid)
-        low[rows], high[rows] = _quantiles(heights, grid.edges, [TAIL, 1 - TAIL])
+        low[rows], high[rows] = _quantiles(heights, grid.edges, [tail, 1 - tail])
     return Estimates(scores, low, high)
 
 

@@ -68,7 +68,7 @@ def guarded_newton(
     """Newton steps that keep every curve non-decreasing, while the penalty follows the curves."""
     floor = np.array([-np.inf, *np.zeros(start.shape[1] - 1)])
     negligible = TOLERANCE * cascade.marks.number_shown.sum()
-    coefficients, penalty = np.maximum(start, floor), pooling.initial
+    coefficients, penalty = pooling.pooled(start, floor), pooling.initial
     for done in range(1, iterations + 1):
         on_iteration(done)
         tally = cascade.tally(coefficients)

@@ -76,9 +76,20 @@ class Pooling:
         )
         self._expected = guessing @ covariance @ guessing.T + SLOPE_VARIANCE * np.outer(line, line)
 
+        self._mean_level = mean_level
         own = 2 * (LEVEL * level + CURVATURE * curvature)
         self.initial = Penalty(own, np.linalg.inv(self._expected))
         self.free = Penalty(own, FREE_SLOPE_STIFFNESS * slope + CURVATURE_STIFFNESS * curvature)
+
+    def pooled(self, coefficients: Floats, floor: Floats) -> Floats:
+        """(items, K) the test's mean curve, kept above `floor`, at each question's own level.
+
+        The search starts here. Clipping each noisy first curve instead would raise them all, and
+        on a long test that drives the whole class to one end of the scale.
+        """
+        pooled = np.tile(np.maximum(coefficients.mean(axis=0), floor), (len(coefficients), 1))
+        pooled[:, 0] += (coefficients - pooled) @ self._mean_level
+        return pooled
 
     def updated(
         self, penalty: Penalty, coefficients: Floats, gradient: Floats, hessian: Floats

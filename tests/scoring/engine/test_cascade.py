@@ -108,6 +108,7 @@ def test_posteriors_match_a_student_by_student_version_and_keep_the_scale(proble
 )
 def test_the_total_derivative_matches_finite_differences(problem, lambda_h, tolerance):
     cascade, at = problem.cascade(lambda_h), problem.curves.coefficients
+    cascade.tally(at)  # so that every nudge starts from a settled tilt
     expected = finite_differences(lambda nearby: cascade.tally(nearby).value, at, 1e-6)
 
     assert cascade.tally(at).derivatives(at)[0].ravel() == pytest.approx(expected, abs=tolerance)

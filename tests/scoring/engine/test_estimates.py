@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from scoring.engine import fit
 
@@ -20,15 +21,16 @@ def naive_likelihood(curves, sheet):
     return np.nanprod(sheet * chance + (1 - sheet) * (1 - chance), axis=1)
 
 
-def test_optimal_is_the_posterior_mean_with_the_middle_90_percent(marks):
+def test_optimal_is_the_posterior_mean_with_its_middle_as_the_range(marks):
     result = fit(marks)
     prior = result.model.prior
     tilted = prior.density.pdf(THETA) * np.exp(prior.statistics(THETA) @ prior.tilt)
+    levels = ndtr(np.array([-1.645, 1.645]) * prior.evidence_weight**0.25)
     for j in range(20):
         posterior = naive_likelihood(result.model.curves, marks[j]) ** prior.evidence_weight
         posterior *= tilted
         posterior /= posterior.sum()
-        ends = np.interp([0.05, 0.95], posterior.cumsum(), THETA)
+        ends = np.interp(levels, posterior.cumsum(), THETA)
 
         assert result.scores[j] == pytest.approx(posterior @ THETA, abs=0.01)
         assert [result.low[j], result.high[j]] == pytest.approx(ends, abs=0.04)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
@@ -88,8 +88,18 @@ def test_any_class_gets_sound_scores(marks, method):
     assert_sound(fit(marks, method), marks)
 
 
+def on_awkward_classes_too(**others):
+    def decorate(test):
+        for marks in AWKWARD_CLASSES.values():
+            test = example(marks=np.array(marks, dtype=float), **others)(test)
+        return test
+
+    return decorate
+
+
 @quick
-@given(classes)
+@on_awkward_classes_too()
+@given(marks=classes)
 def test_turning_a_wrong_answer_right_never_lowers_a_score(marks):
     result = fit(marks)
     students, questions = np.nonzero(marks == 0)
@@ -100,7 +110,8 @@ def test_turning_a_wrong_answer_right_never_lowers_a_score(marks):
 
 
 @quick
-@given(classes, st.integers(0, 2**32))
+@on_awkward_classes_too(seed=0)
+@given(marks=classes, seed=st.integers(0, 2**32))
 def test_the_order_of_rows_and_columns_changes_nothing(marks, seed):
     rng = np.random.default_rng(seed)
     rows, columns = rng.permutation(marks.shape[0]), rng.permutation(marks.shape[1])
@@ -111,11 +122,22 @@ def test_the_order_of_rows_and_columns_changes_nothing(marks, seed):
 
 
 @quick
-@given(classes)
-def test_equal_sheets_get_equal_scores(marks):
-    scores = fit(np.vstack([marks, marks[::-1]])).scores
+@on_awkward_classes_too(method="optimal")
+@given(marks=classes, method=st.sampled_from(METHODS))
+def test_equal_sheets_get_equal_scores(marks, method):
+    scores = fit(np.vstack([marks, marks[::-1]]), method).scores
 
     assert np.array_equal(scores, scores[::-1])
+
+
+def test_a_question_not_shown_is_missing_rather_than_wrong():
+    marks = simulate(100, 20).marks
+    result = fit(marks)
+    missed = marks[(result.number_correct > 0) & (result.number_correct < 18)]
+    not_shown = missed.copy()
+    not_shown[(missed == 0) & ((missed == 0).cumsum(axis=1) <= 2)] = np.nan
+
+    assert (result.score(not_shown) > result.score(missed)).all()
 
 
 def test_two_separate_groups_stay_apart_and_near_their_marks():
