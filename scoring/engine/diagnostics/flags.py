@@ -13,8 +13,10 @@ Flag = Literal["wrong-key", "penalises", "tells-nothing"]
 
 # The Bayes factor that a flag needs, for each question of the exam, so that a long exam raises
 # no more false alarms than a short one. benchmarks/flags.py measures the rates that follow.
-WRONG_KEY_ODDS = 0.5
-PENALISES_ODDS = 1.0
+WRONG_KEY_ODDS = 2.5
+PENALISES_ODDS = 8.0
+# Naming an option raises no new alarm on a question that penalises, so less is needed there.
+NAMING_ODDS = 0.5
 SHORTEST_EXAM = 10
 # Fewer students than this are evidence of nothing.
 FEWEST_STUDENTS = 5
@@ -48,23 +50,24 @@ def find_fault(
         return None
     right, students = counts[1].sum(axis=0), counts.sum(axis=(0, 1))
     looks = max(questions, SHORTEST_EXAM)
+    falling = accounts.for_falling(right, students)
+    # Being hard is not penalising: the weaker students must be the ones who got it right.
+    weak_do_better = _mean_level(right) < _mean_level(students)
+    penalises = weak_do_better and falling > math.log(PENALISES_ODDS * looks)
 
     chose = counts[0, :-1].sum(axis=1) * eligible
     rivals = np.argsort(-chose, kind="stable")[: min(np.count_nonzero(chose), MOST_RIVALS)]
     if len(rivals):
-        evidence = accounts.for_rivals(right, counts[0, rivals])
-        excess = evidence.max() - math.log(WRONG_KEY_ODDS * looks * len(rivals))
+        evidence = accounts.for_rivals(right, counts[0, rivals]) - math.log(len(rivals))
+        severity = 2 + _squash(evidence.max() + falling)
         shown = students.sum()
         if right.sum() <= HARDLY_ANYONE * shown and chose.max() >= NEARLY_EVERYONE * shown:
-            return Verdict("wrong-key", 2 + _squash(max(excess, 0)), int(rivals[0]))
-        if excess > 0:
-            return Verdict("wrong-key", 2 + _squash(excess), int(rivals[evidence.argmax()]))
-
-    excess = accounts.for_falling(right, students) - math.log(PENALISES_ODDS * looks)
-    # Being hard is not penalising: the weaker students must be the ones who got it right.
-    if excess > 0 and _mean_level(right) < _mean_level(students):
-        return Verdict("penalises", 1 + _squash(excess))
-    return None
+            return Verdict("wrong-key", severity, int(rivals[0]))
+        # A rising distractor is not enough: the key must also look more wrong than right.
+        needed = (NAMING_ODDS if penalises else WRONG_KEY_ODDS) * looks
+        if falling > 0 and evidence.max() > math.log(needed):
+            return Verdict("wrong-key", severity, int(rivals[evidence.argmax()]))
+    return Verdict("penalises", 1 + _squash(falling)) if penalises else None
 
 
 def find_uninformative(unanimous: Booleans, shown: Integers, high: Floats) -> list[Verdict]:
@@ -84,6 +87,6 @@ def _mean_level(counts: Integers) -> float:
     return float(counts @ np.arange(len(counts)) / counts.sum()) if counts.any() else math.inf
 
 
-def _squash(excess: float) -> float:
-    """From 0..∞ to 0..1, keeping the order."""
-    return float(excess / (1 + excess))
+def _squash(evidence: float) -> float:
+    """A log Bayes factor as a number between 0 and 1, keeping the order."""
+    return 0.5 + math.atan(evidence) / math.pi
