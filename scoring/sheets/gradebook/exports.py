@@ -1,0 +1,104 @@
+"""Telling the four gradebooks' exports apart, in any language, and finding their grade columns."""
+
+import re
+from collections.abc import Sequence
+
+from ..vocabulary import folded
+from .identity import Field, Identity, field_of
+
+CANVAS_COLUMN = re.compile(r"(.*)\s\((\d+)\)", re.DOTALL)
+CANVAS_DROPPED = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
+BLACKBOARD_COLUMN = re.compile(r"(.*?)(?:\[([^\[\]]*)\] ?)?\|\s*\d+", re.DOTALL)
+BRIGHTSPACE_COLUMN = re.compile(r"(.*) Points Grade(?: ?<[^<>]*>)?", re.DOTALL)
+MOODLE_COLUMN = re.compile(
+    r"(?:[^:]+: )?(.*) \((?:Real|Reale|Brut|Réel|Punkte|Echt|Cijfer|Verklig)\)", re.DOTALL
+)
+_MOODLE_TOTAL = re.compile(r"\b(?:totale?|totaal|gesamt)\b|kurs ?(?:gesamt|summe)|cursustotaal")
+_BLACKBOARD_NOT_POINTS = re.compile(r"up to|Percentage|Letter|Complete")
+_BLACKBOARD_TOTALS = {"total", "weighted total", "overall grade"}
+_TEST_STUDENTS = {
+    "canvas": re.compile(
+        r"student test|test student|test ?(?:teilnehmer|student)|(?:de )?prueba estudiante( de)?"
+        r"|estudiante de prueba|etudiant test|test etudiant"
+    ),
+    "blackboard": re.compile(r".*previewuser.*"),
+    "brightspace": re.compile(r"(?:zz)?demo (?:zz)?student"),
+}
+_MOST_CANVAS_IDENTITY_COLUMNS = 8
+
+
+def system_of(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    words = [folded(heading) for heading in header]
+    fields = {field_of(heading) for heading in header}
+    if _is_canvas(header, body):
+        return "canvas"
+    closed = any(body) and all([*filter(None, row)][-1:] == ["#"] for row in body if any(row))
+    if closed or {"orgdefinedid", "end of line indicator"} & set(words):
+        return "brightspace"
+    if any(map(BLACKBOARD_COLUMN.fullmatch, header)) or (
+        Field.LOGIN in fields and {"last access", "availability"} <= set(words)
+    ):
+        return "blackboard"
+    if any(map(MOODLE_COLUMN.fullmatch, header)) or "last downloaded from this course" in words:
+        return "moodle"
+    return ""
+
+
+def _is_canvas(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Strict, since a plain list's "ID" is a campus number, which Canvas would misread."""
+    if "ID" not in header[1:3]:
+        return False
+    place = header.index("ID")
+    sis_columns = [heading for heading in header[place + 1 : place + 3] if _is_sis(heading)]
+    if len(sis_columns) == 2 or "SIS Login ID" in sis_columns:
+        return True
+    has_points_row = any(row[0] and not row[place] for row in body[:3])
+    has_totals = any(
+        heading.endswith("Current Score") or "(read only)" in row
+        for heading in header
+        for row in body[:3]
+    )
+    return has_points_row and has_totals
+
+
+def _is_sis(heading: str) -> bool:
+    return "sis" in folded(heading).split()
+
+
+def canvas_headings(header: Sequence[str]) -> dict[int, str]:
+    """The identity columns under the English headings. Their order holds in every language."""
+    place = header.index("ID")
+    headings = dict(
+        enumerate(["Student", "ID"] if place == 1 else ["Last Name", "First Name", "ID"])
+    )
+    rest = range(place + 1, min(len(header), _MOST_CANVAS_IDENTITY_COLUMNS))
+    sis = [column for column in rest[:2] if _is_sis(header[column])]
+    if len(sis) == 1 and field_of(header[sis[0]]) is Field.NUMBER:
+        headings[sis[0]] = "SIS User ID"
+    else:
+        headings.update(zip(reversed(sis), ["SIS Login ID", "SIS User ID"], strict=False))
+    if sections := [column for column in rest if field_of(header[column]) is Field.SECTION]:
+        headings[sections[0]] = "Section"
+    return dict(sorted(headings.items()))
+
+
+def is_test_student(system: str, identity: Identity) -> bool:
+    pattern = _TEST_STUDENTS.get(system)
+    # Canvas's test student never has a campus number, and a real one of that name usually does.
+    if pattern is None or (system == "canvas" and identity.number):
+        return False
+    return any(pattern.fullmatch(folded(text)) for text in (identity.name, identity.login))
+
+
+def takes_grades(system: str, heading: str) -> bool:
+    """Whether a column holds points and is not calculated from others."""
+    if system == "canvas":
+        return bool(CANVAS_COLUMN.fullmatch(heading)) and not CANVAS_DROPPED.search(heading)
+    if system == "brightspace":
+        return bool(BRIGHTSPACE_COLUMN.fullmatch(heading))
+    if system == "blackboard" and (column := BLACKBOARD_COLUMN.fullmatch(heading)):
+        calculated = folded(column[1]) in _BLACKBOARD_TOTALS
+        return not calculated and not _BLACKBOARD_NOT_POINTS.search(column[2] or "")
+    if system == "moodle" and MOODLE_COLUMN.fullmatch(heading):
+        return ": " in heading or not _MOODLE_TOTAL.search(folded(heading))
+    return False

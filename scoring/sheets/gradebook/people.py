@@ -1,0 +1,39 @@
+"""What a roster holds, and what a gradebook file comes with."""
+
+from dataclasses import dataclass
+
+SYSTEMS = {
+    "canvas": "Canvas",
+    "moodle": "Moodle",
+    "blackboard": "Blackboard",
+    "brightspace": "Brightspace",
+}
+
+
+@dataclass(frozen=True)
+class Person:
+    identifier: str
+    name: str
+    email: str = ""
+    other_identifiers: tuple[str, ...] = ()
+    # The identity cells of the roster's row, under `Roster.headings`.
+    cells: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Roster:
+    # A key of SYSTEMS, or "" for a plain list.
+    system: str
+    headings: tuple[str, ...]
+    people: tuple[Person, ...]
+    # The headings of the existing columns that can take a grade.
+    grade_columns: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    content: bytes
+    # Those whom the system could not tell from what is known about them.
+    left_out: tuple[Person, ...]
+    instructions: tuple[str, ...]

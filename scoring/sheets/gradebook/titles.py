@@ -1,0 +1,55 @@
+"""The heading of the one grade column."""
+
+import re
+from collections.abc import Sequence
+
+from .exports import (
+    BLACKBOARD_COLUMN,
+    BRIGHTSPACE_COLUMN,
+    CANVAS_COLUMN,
+    CANVAS_DROPPED,
+    MOODLE_COLUMN,
+)
+from .identity import field_of
+
+_COLUMNS = {
+    "canvas": CANVAS_COLUMN,
+    "moodle": MOODLE_COLUMN,
+    "blackboard": BLACKBOARD_COLUMN,
+    "brightspace": BRIGHTSPACE_COLUMN,
+}
+FORMULA_SIGNS = "=+-@＝＋－＠"
+# Signs by which a system would take part of a title for a column's number or settings.
+_RESERVED_SIGNS = {"blackboard": re.compile(r"[|\[\]]"), "brightspace": re.compile(r'[<>/"*+=|,%]')}
+_RESERVED_TITLES = {"total", "weighted total", "root account", "last access", "availability"}
+_MAXIMUM = re.compile(r"(?:Total Pts: |MaxPoints:)(\d+(?:[.,]\d+)?)")
+
+
+def title_of(system: str, heading: str) -> str:
+    """What the teacher sees above an existing column."""
+    column = _COLUMNS[system].fullmatch(heading)
+    return (column[1] if column else heading).strip()
+
+
+def maximum_of(heading: str) -> float | None:
+    maximum = _MAXIMUM.search(heading)
+    return float(maximum[1].replace(",", ".")) if maximum else None
+
+
+def new_title(system: str, title: str, grade_columns: Sequence[str]) -> str:
+    """A title that the system neither drops nor takes for an existing column."""
+    if system in _RESERVED_SIGNS:
+        title = _RESERVED_SIGNS[system].sub(" ", title)
+    title = " ".join(title.split()).lstrip(FORMULA_SIGNS + " ") or "Exam"
+    if system == "canvas":
+        title = CANVAS_DROPPED.sub(r"\1-\2", title)
+        if numbered := CANVAS_COLUMN.fullmatch(title):
+            title = f"{numbered[1]} [{numbered[2]}]"
+    if field_of(title) or title.casefold() in _RESERVED_TITLES:
+        title += " - exam"
+    taken = {title_of(system, heading).casefold() for heading in grade_columns}
+    free, copy = title, 1
+    while free.casefold() in taken:
+        copy += 1
+        free = f"{title} {copy}"
+    return free

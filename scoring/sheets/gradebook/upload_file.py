@@ -1,0 +1,125 @@
+"""The file that a teacher uploads to a gradebook: who, and one column of grades."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..answer_sheet import SheetError
+from ..phrases import quoted
+from .identity import Field, Identity, bare, field_of, identity_of
+from .layouts import LAYOUTS, Layout, Target
+from .people import SYSTEMS, Gradebook, Person
+from .titles import FORMULA_SIGNS, maximum_of, new_title, title_of
+
+_CAMPUS_NUMBER = re.compile(r"[A-Za-z]{0,3}-?\d[\w./-]*")
+_LOGIN = re.compile(r"[^\W\d][\w.-]*")
+# A leading sign is harmless where nothing after it can call a function or a program.
+_INERT = re.compile(r"[+@-][\w.@+-]*")
+
+
+def write_gradebook(
+    system: str,
+    headings: Sequence[str],
+    rows: Sequence[tuple[Person, float | None]],
+    *,
+    title: str,
+    points: float,
+    column: str | None = None,
+    roster_system: str = "",
+    grade_columns: Sequence[str] = (),
+) -> Gradebook:
+    """Grades already scaled to `points`, in a new column or in the roster's existing `column`."""
+    if system not in SYSTEMS:
+        raise SheetError(f"There is no gradebook called {quoted(system)}.")
+    if not column:
+        target = Target(new_title(system, title, grade_columns), _number(points), None)
+    elif roster_system in ("", system) and column in (grade_columns or [column]):
+        target = Target(title_of(system, column), _number(points), column)
+    else:
+        raise SheetError(
+            f"{quoted(column)} is not a grade column of a {SYSTEMS[system]} export. Choose a new "
+            f"column, or upload the gradebook from {SYSTEMS[system]} as the roster."
+        )
+    fields = [field_of(heading, roster_system) for heading in headings]
+    layout = LAYOUTS[system]([_identity(person, fields) for person, _ in rows], target)
+
+    # Of two rows that the system cannot tell apart, one would overwrite the other's grade.
+    uses = Counter(key.casefold() for key in layout.found_by)
+    findable = [bool(key) and uses[key.casefold()] == 1 for key in layout.found_by]
+    if not any(findable):
+        raise SheetError(
+            f"{SYSTEMS[system]} finds each student by {layout.needs}, and no student here has one "
+            f"of their own. Download the gradebook from {SYSTEMS[system]} and upload it as the "
+            "roster."
+        )
+    body = [
+        [*cells, _number(grade)]
+        for cells, (_, grade), found in zip(layout.cells, rows, findable, strict=True)
+        if found
+    ]
+    instructions = layout.instructions
+    if column and (maximum := maximum_of(column)) is not None and maximum != points:
+        change = f"Change “{target.title}” from {_number(maximum)} to {target.points} points first."
+        instructions = [change, *instructions]
+    left_out = (person for (person, _), found in zip(rows, findable, strict=True) if not found)
+    return Gradebook(_csv(layout, body), tuple(left_out), tuple(instructions))
+
+
+def _identity(person: Person, fields: Sequence[Field | None]) -> Identity:
+    identity = identity_of(fields, person.cells) if person.cells and fields else _guessed(person)
+    return replace(
+        identity,
+        name=_as_text(identity.name or person.name),
+        section=_as_text(identity.section),
+        number=_usable(identity.number),
+        login=_usable(identity.login),
+        email=_usable(identity.email),
+        canvas_id=identity.canvas_id if identity.canvas_id.isdecimal() else "",
+    )
+
+
+def _guessed(person: Person) -> Identity:
+    """Without a roster, only its shape tells what kind an identifier is."""
+    main = bare(person.identifier)
+    known = [main, *map(bare, person.other_identifiers)]
+    logins = [text for text in known if _LOGIN.fullmatch(text) and text != person.name]
+    return Identity(
+        # A further number may be a platform's own, so only the main one counts as the campus's.
+        number=main if _CAMPUS_NUMBER.fullmatch(main) else "",
+        login=min(logins, key=lambda text: bool(_CAMPUS_NUMBER.fullmatch(text)), default=""),
+        email=person.email or next((text for text in known if "@" in text), ""),
+    )
+
+
+def _starts_formula(text: str) -> bool:
+    return text.lstrip().startswith(tuple(FORMULA_SIGNS))
+
+
+def _as_text(text: str) -> str:
+    return f"'{text}" if _starts_formula(text) else text.strip()
+
+
+def _usable(identifier: str) -> str:
+    """An apostrophe would make it another identifier, so one that is a formula is withheld."""
+    return identifier if not _starts_formula(identifier) or _INERT.fullmatch(identifier) else ""
+
+
+def _number(value: float | None) -> str:
+    if value is None or not math.isfinite(value):
+        return ""
+    return f"{round(value, 4) + 0.0:.4f}".rstrip("0").rstrip(".")
+
+
+def _csv(layout: Layout, body: list[list[str]]) -> bytes:
+    header = [*layout.headings, _as_text(layout.grade_heading)]
+    if layout.closing:
+        header.append(layout.closing[0])
+        body = [[*row, layout.closing[1]] for row in body]
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL if layout.quote_all else csv.QUOTE_MINIMAL)
+    writer.writerows([header, *layout.first_rows, *body])
+    return text.getvalue().encode()

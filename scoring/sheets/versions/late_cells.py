@@ -1,0 +1,69 @@
+"""A late file's choices and points, put in the exam's own terms."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..answer_sheet import AnswerSheet, SheetError, SheetQuestion
+from ..cells import UNKNOWN_MARKS, is_letters, option_label
+from ..marking import ROUNDING
+from ..phrases import quoted
+
+
+def exam_labels(labels: Sequence[str], options: Sequence[str]) -> list[str]:
+    """Each label as the exam spells it. New ones stay as they are."""
+    spellings = {option_label(option, lettered=False): option for option in reversed(options)}
+    return [
+        label
+        if label in options
+        else spellings.setdefault(option_label(label, lettered=False), label)
+        for label in labels
+    ]
+
+
+def check_same_kind(label: str, column: SheetQuestion) -> None:
+    """Refuses a response that the key would call wrong only for how it is written."""
+    known = [option for option in column.options if option not in UNKNOWN_MARKS]
+    if not known or label in known or label in UNKNOWN_MARKS:
+        return
+    if set(known) <= {"T", "F"}:
+        fits = set(label) <= {"T", "F"}
+    else:
+        fits = is_letters(label.upper()) in {is_letters(option.upper()) for option in known}
+    if not fits:
+        raise SheetError(
+            f"Question {quoted(column.label)} has the answer {quoted(label)}, but the exam's "
+            f"answers to it are written like {quoted(known[0])}. Write it in the same way."
+        )
+
+
+def holds_only_marks(sheet: AnswerSheet) -> bool:
+    """Whether the file says 1 for right and 0 for wrong, and nothing else."""
+    points = sheet.responses.points
+    return (
+        points is not None
+        and all(not q.options and q.full_points in (1, None) for q in sheet.questions)
+        and bool(np.isin(points[~np.isnan(points)], (0, 1)).all())
+    )
+
+
+def on_exam_scale(
+    points: NDArray[np.float32], late: SheetQuestion, full_points: float, *, guessed: bool
+) -> NDArray[np.float32]:
+    """One question's points, which must already be out of `full_points`."""
+    # The highest score in a small file says nothing about what a question is worth.
+    stated = None if guessed else late.full_points
+    if stated is None:
+        highest = float(np.nanmax(points, initial=0))
+        if highest <= full_points + ROUNDING:
+            return points
+        found = f"gives {highest:g} for"
+    elif abs(stated - full_points) <= ROUNDING:
+        return np.where(points == np.float32(stated), np.float32(full_points), points)
+    else:
+        found = f"has a maximum of {stated:g} for"
+    raise SheetError(
+        f"This file {found} question {quoted(late.text or late.label)}, which is worth "
+        f"{full_points:g} in the exam. Use the exam's points, or type 1 for right and 0 for wrong."
+    )
