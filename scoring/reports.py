@@ -110,10 +110,8 @@ def report_questions(
     """A report for each column of `marks`, from which dropped questions are already gone."""
     table = as_numbers(marks)
     # A question to a row, since each is then read from consecutive memory.
-    choices, states, shown = (
-        np.ascontiguousarray(cells.T)
-        for cells in (responses.choices, responses.states, ~np.isnan(marks))
-    )
+    choices, states = responses.choices.T.copy(), responses.states.T.copy()
+    shown = ~np.isnan(marks).T.copy()
     double_marked = states == CellState.DOUBLE_MARKED.value
     omitted = np.count_nonzero(states == CellState.OMITTED.value, axis=1)
     diagnosis = diagnostics.diagnose(

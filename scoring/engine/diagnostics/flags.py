@@ -61,12 +61,16 @@ def find_fault(
         evidence = accounts.for_rivals(right, counts[0, rivals]) - math.log(len(rivals))
         severity = 2 + _squash(evidence.max() + falling)
         shown = students.sum()
-        if right.sum() <= HARDLY_ANYONE * shown and chose.max() >= NEARLY_EVERYONE * shown:
+        deserted = right.sum() <= HARDLY_ANYONE * shown
+        if deserted and chose.max() >= NEARLY_EVERYONE * shown:
             return Verdict("wrong-key", severity, int(rivals[0]))
         # A rising distractor is not enough: the key must also look more wrong than right.
         needed = (NAMING_ODDS if penalises else WRONG_KEY_ODDS) * looks
-        if falling > 0 and evidence.max() > math.log(needed):
-            return Verdict("wrong-key", severity, int(rivals[evidence.argmax()]))
+        best = int(rivals[evidence.argmax()])
+        # Any option beats a deserted key, so the one named must then have a claim of its own.
+        arbitrary = deserted and not _stands_out(counts[0, best], students)
+        if falling > 0 and evidence.max() > math.log(needed) and not arbitrary:
+            return Verdict("wrong-key", severity, best)
     return Verdict("penalises", 1 + _squash(falling)) if penalises else None
 
 
@@ -81,6 +85,15 @@ def find_uninformative(unanimous: Booleans, shown: Integers, high: Floats) -> li
         Verdict("tells-nothing", float(rank)) if flag else Verdict()
         for flag, rank in zip(flagged, severity, strict=True)
     ]
+
+
+def _stands_out(chose: Integers, students: Integers) -> bool:
+    """Whether an option has a majority, or draws strong students by two standard errors."""
+    share = chose.sum() / students.sum()
+    level = np.arange(len(students)) - _mean_level(students)
+    return bool(
+        share > 0.5 or chose @ level > 2 * np.sqrt(share * (1 - share) * (students @ level**2))
+    )
 
 
 def _mean_level(counts: Integers) -> float:
