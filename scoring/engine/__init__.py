@@ -2,7 +2,7 @@
 
 from .curves import Curves
 from .density import TiltedScaledBeta
-from .fitting import Fit, Progress, fit
+from .fitting import Fit, Progress, fit, score_frozen
 from .items import ItemStatistics, ObservedProportions, item_statistics, observed_proportions
 from .model import Model
 from .settings import BASIS_SIZES, MAX_LAMBDA, METHODS, Options
@@ -22,4 +22,5 @@ __all__ = [
     "fit",
     "item_statistics",
     "observed_proportions",
+    "score_frozen",
 ]

@@ -72,9 +72,19 @@ def fit(
     )
 
     report(0.9, "Scoring each student")
-    estimates = estimate(checked, model.settings.estimator, model.curves, model.prior)
+    result = _scored(model, checked)
     report(1.0, "Finished")
-    return Fit(*estimates, checked.number_correct, model)
+    return result
+
+
+def score_frozen(model: Model, marks: ArrayLike) -> Fit:
+    """Score a class on curves that were fitted earlier, so that no sheet affects another."""
+    return _scored(model, Marks.read(marks))
+
+
+def _scored(model: Model, marks: Marks) -> Fit:
+    estimates = estimate(marks, model.settings.estimator, model.curves, model.prior)
+    return Fit(*estimates, marks.number_correct, model)
 
 
 def _fit_model(marks: Marks, method: str, options: Options, report: Progress) -> Model:
