@@ -46,11 +46,12 @@ def system_of(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
 
 def _is_canvas(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     """Strict, since a plain list's "ID" is a campus number, which Canvas would misread."""
-    if "ID" not in header[1:3]:
+    words = [folded(heading) for heading in header]
+    if "id" not in words[1:3]:
         return False
-    place = header.index("ID")
-    sis_columns = [heading for heading in header[place + 1 : place + 3] if _is_sis(heading)]
-    if len(sis_columns) == 2 or "SIS Login ID" in sis_columns:
+    place = words.index("id", 1)
+    sis_columns = [heading for heading in words[place + 1 : place + 3] if _is_sis(heading)]
+    if len(sis_columns) == 2 or "sis login id" in sis_columns:
         return True
     has_points_row = any(row[0] and not row[place] for row in body[:3])
     has_totals = any(
@@ -67,7 +68,7 @@ def _is_sis(heading: str) -> bool:
 
 def canvas_headings(header: Sequence[str]) -> dict[int, str]:
     """The identity columns under the English headings. Their order holds in every language."""
-    place = header.index("ID")
+    place = [folded(heading) for heading in header].index("id", 1)
     headings = dict(
         enumerate(["Student", "ID"] if place == 1 else ["Last Name", "First Name", "ID"])
     )

@@ -11,17 +11,32 @@ _SHORTEST_UNHEADED_NUMBER = 4
 def identity_headings(header: Sequence[str], body: Sequence[Sequence[str]]) -> dict[int, str]:
     """By column. A heading that misleads about its cells is replaced."""
     headings = {}
-    has_number = any(field_of(heading) is Field.NUMBER for heading in header)
+    numbers = [heading for heading in header if field_of(heading) is Field.NUMBER]
     for column, heading in enumerate(header):
+        # Beside "Student ID", a bare "ID" is some program's own number.
+        if heading.casefold() == "id" and any(other.casefold() != "id" for other in numbers):
+            continue
         cells = [row[column] for row in body if row[column]]
         role = role_of(heading)
         if (role is Role.STUDENT and _mostly([_has_digit(cell) for cell in cells])) or (
-            role is Role.SERIAL and not has_number and not _counts_rows(cells)
+            role is Role.SERIAL and not numbers and not _counts_rows(cells)
         ):
             headings[column] = "Student ID"
         elif field_of(heading):
             headings[column] = heading
+    if _names_spill_over(header, body):
+        headings.update({len(header) - 2: "Last name", len(header) - 1: "First name"})
     return headings
+
+
+def _names_spill_over(header: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether a typed "Lee, Ann" under the last heading was cut at its comma."""
+    return (
+        [field_of(heading) for heading in header[-2:]] == [Field.NAME, None]
+        and not header[-1]
+        and _mostly([len(row[-1]) > 1 and not _has_digit(row[-1]) for row in body])
+        and _mostly([" " not in row[-2] for row in body])
+    )
 
 
 def guessed_headings(body: Sequence[Sequence[str]]) -> dict[int, str]:

@@ -173,7 +173,7 @@ def _settle(
             f"This file's key differs from the exam's at {named('question', names)}. Check that "
             "it is from the same exam and version."
         )
-    points[np.ix_(students, rekeyed)] = np.nan
+    points[np.ix_(students, np.array(rekeyed, np.intp))] = np.nan
     key = printed_key(printing, [q.options for q in late.questions], arrangement.questions)
     for column, number in printing.places():
         master = arrangement.questions[number]

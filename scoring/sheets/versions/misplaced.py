@@ -10,7 +10,7 @@ from ..answer_sheet import NO_CHOICE, Responses
 from .arrangement import Arrangement, printed_key
 
 # How many times likelier the answers must be under the other key. Set by simulation.
-_ODDS = 200
+_ODDS = 50
 _ABILITY_STEPS = 12
 _BEST_SHARE = 0.97
 _USUAL_OPTIONS = 4
