@@ -1,5 +1,6 @@
 """Step 6: scores and their 90% ranges, on frozen curves."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,9 @@ def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Pr
 
 def _quantiles(heights: Floats, edges: Floats, levels: list[float]) -> list[Floats]:
     """Quantiles of each column of (cells, students), taking the mass as even within a cell."""
-    cumulative = heights.cumsum(axis=0)
+    cumulative = heights.copy()
+    for below, row in pairwise(cumulative):  # `cumsum` down columns is several times slower
+        row += below
     students, widths = np.arange(heights.shape[1]), np.diff(edges)
     quantiles = []
     for level in levels:
