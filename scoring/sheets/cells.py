@@ -3,6 +3,10 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
+
+# Spaces, and the invisible characters that pasting and joining files leave behind.
+PADDING = " \t\n\r\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
 class Kind(IntEnum):
@@ -47,6 +51,18 @@ _SEVERAL_LETTERS = re.compile(r"[(\[]?[A-H](?:[ ,;+&/|]*[A-H]){1,7}[.)\]]?")
 _EITHER = re.compile(r"\s+OR\s+|\s*\|\s*|(?<=\b[A-Z])\s*/\s*(?=[A-Z]\b)")
 # Turns away most identifiers and names in one step, since a large file has one of each per row.
 _CODE_OR_FULL_NAME = re.compile(r"\w*\d\d|\w\w\w+ \w\w")
+_NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE](?:-\d\d?|\+?0?\d))?", re.ASCII)
+
+
+@lru_cache(maxsize=4096)
+def number(text: str) -> float | None:
+    """Points, with a decimal point or comma. Some sites guard a minus sign with an apostrophe."""
+    text = text.removeprefix("'").replace("−", "-")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def is_number(text: str) -> bool:
+    return number(text) is not None
 
 
 def plain_form(text: str) -> str:

@@ -18,13 +18,15 @@ _SAMPLE_LENGTH = 65_536
 _DELIMITER_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
-def read_delimited(data: bytes) -> list[list[str]]:
+def read_delimited(data: bytes) -> tuple[list[list[str]], str]:
+    """The rows, and the text that they were cut from."""
     text = _decode(data)
     # A spreadsheet obeys this line and gives it no row.
     if declared := _DELIMITER_LINE.match(text):
-        return _split(text[declared.end() :], declared[1])
+        text = text[declared.end() :]
+        return _split(text, declared[1]), text
     sample = text[:_SAMPLE_LENGTH]
-    return _split(text, max(_DELIMITER_WEIGHTS, key=lambda mark: _evidence(sample, mark)))
+    return _split(text, max(_DELIMITER_WEIGHTS, key=lambda mark: _evidence(sample, mark))), text
 
 
 def _decode(data: bytes) -> str:

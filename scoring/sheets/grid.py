@@ -7,12 +7,9 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import kind_of
+from .cells import PADDING, kind_of
 
 Indices = NDArray[np.intp]
-
-# Spaces, and the invisible characters that pasting and joining files leave behind.
-_PADDING = " \t\n\r\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class Grid:
         codes = np.fromiter(cells, np.int32, len(rows) * width).reshape(len(rows), width)
         # Most of the work goes down columns.
         codes = np.asfortranarray(codes)
-        texts = [text.strip(_PADDING) for text in code_of]
+        texts = [text.strip(PADDING) for text in code_of]
         kinds = np.fromiter(map(kind_of, texts), np.uint8, len(texts))
         return cls(texts, codes, kinds[codes], lengths)
 

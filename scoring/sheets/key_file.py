@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .answer_sheet import SheetError
 from .cells import is_letters, plain_form
+from .key_shapes import split_versions
 from .phrases import listed, named, quoted
 from .rows import read_table
 from .vocabulary import Role, folded, is_key_label, names_a_question, role_of
 
 _NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)\s*[.):=\-\s]\s*([^\W\d].*|(?<=\s)\d)")
 _NUMBERED_ANSWER = re.compile(r"\b([^\W\d]*\d+)\s*[.):=\-]?\s*([A-Za-z]+)\b[\s,;]*")
+_VERSION_LINE = re.compile(r"\w+ \w ?[:= ] ?[A-H][A-H ]{3}")
 _ANSWER_HEADING = re.compile(
     "correct|response|antwort|reponse|respuesta|resposta|risposta|antwoord"
 )
@@ -25,6 +27,23 @@ class KeyFile:
     answers: tuple[str, ...]
     labels: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    # The key of each version, if the file names any. `answers` is then the longest of them.
+    versions: dict[str, "KeyFile"] = field(default_factory=dict)
+
+    @property
+    def length(self) -> int:
+        """The number of answers, without the empty ones that follow a short version."""
+        return max((n for n, answer in enumerate(self.answers, start=1) if answer), default=0)
+
+    def match_versions(self, labels: Sequence[str]) -> dict[str, list[str]]:
+        """`match` for each version, with "" past the end of one that is shorter than the rest."""
+        longest = self.match(labels)
+        keys = {}
+        for version, key in self.versions.items():
+            if not key.length:
+                raise SheetError(f"The key file has no answers for version {quoted(version)}.")
+            keys[version] = key.match(labels[: key.length]) + [""] * (len(labels) - key.length)
+        return keys or {"": longest}
 
     def match(self, labels: Sequence[str]) -> list[str]:
         """The answer to each of a sheet's questions: by label, or in order if there are none."""
@@ -33,7 +52,8 @@ class KeyFile:
                 raise SheetError(
                     f"The key file has {len(self.answers)} answers, but the sheet has "
                     f"{len(labels)} questions ({quoted(labels[0])} to {quoted(labels[-1])}). "
-                    "Give one answer for each question."
+                    "Give one answer for each question"
+                    + (", after the version's name." if self.versions else ".")
                 )
             return list(self.answers)
         own, wanted = _comparable(self.labels, labels)
@@ -86,7 +106,10 @@ def read_key_file(data: bytes) -> KeyFile:
     except SheetError as error:
         raise SheetError(f"The key file cannot be read. {error}") from error
     notes = tuple(f"Key file: {note}" for note in table.notes)
-    return replace(_understand(_trimmed(table.rows)), notes=notes)
+    rows = _trimmed(table.rows)
+    versions = {name: _understand(_trimmed(own)) for name, own in split_versions(rows).items()}
+    key = max(versions.values(), key=lambda key: key.length) if versions else _understand(rows)
+    return replace(key, notes=notes, versions=versions)
 
 
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:
@@ -100,12 +123,14 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
 
 def _is_title(row: list[str]) -> bool:
     text, *others = filter(None, row)
-    if others or _NUMBERED_LINE.fullmatch(text):
+    if others or _NUMBERED_LINE.fullmatch(text) or _VERSION_LINE.match(text):
         return False
     return _heads_answers(text) or bool(re.search(r"[A-Z][a-z]+\W+\w\w|^Quiz|^Exam|^Test", text))
 
 
 def _understand(rows: list[list[str]]) -> KeyFile:
+    if not rows:
+        return KeyFile(())
     if len(rows[0]) == 1:
         return _from_lines([row[0] for row in rows])
     if key := _from_list(rows):
@@ -122,7 +147,7 @@ def _understand(rows: list[list[str]]) -> KeyFile:
         return KeyFile(tuple(answer for answer, _ in pairs), tuple(label for _, label in pairs))
     raise SheetError(
         "The key file is not one key. Give a single row of answers, such as B,D,A, or one line "
-        "for each question, such as Q1,B. Each version of an exam needs its own upload."
+        "for each question, such as Q1,B. For versions, start each row with Version A and so on."
     )
 
 

@@ -6,8 +6,11 @@ MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 600 * MEGABYTE
-MAX_ROWS = 250_000
-MAX_COLUMNS = 2_000
+# Brightspace takes a row for each option, and Blackboard six columns for each question.
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 6_100
+MAX_STUDENTS = 250_000
+MAX_QUESTIONS = 2_000
 MAX_CELLS = 20_000_000
 # What a cell of Excel holds.
 MAX_CELL_LENGTH = 32_767
@@ -29,6 +32,18 @@ def check_unpacked_size(size: int) -> None:
             f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB. "
             "Save the worksheet that you need as CSV."
         )
+
+
+def check_exam_size(students: int, questions: int) -> None:
+    for size, limit, unit in (
+        (students, MAX_STUDENTS, "students"),
+        (questions, MAX_QUESTIONS, "different questions"),
+        (students * questions, MAX_CELLS, "students times questions"),
+    ):
+        if size > limit:
+            raise SheetError(
+                f"The file has more than {limit:,} {unit}. Split it into smaller files."
+            )
 
 
 def check_shape(height: int, width: int) -> None:

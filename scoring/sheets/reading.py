@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from .answer_sheet import AnswerSheet, SheetError
+from .building import build
 from .decisions import Decisions
-from .exports import refuse_known_exports
 from .grid import Grid
-from .key_file import read_key_file
-from .plain import read_plain
-from .rows import read_table
+from .key_file import KeyFile, read_key_file
+from .layouts import find_export, find_records, fixed_width
+from .plain import Plan, read_plain
+from .rows import Table, read_table
+from .settling import Draft, settle
 
 
 def read_sheet(
@@ -20,15 +22,32 @@ def read_sheet(
 ) -> AnswerSheet:
     """Understand a file of answers, with its key if that is a file of its own.
 
+    `keyless` is for late sheets of an exam whose key is known: chosen options then need none.
     Raises `MissingKeyError` when the answers need a key, and `SheetError` for any other fault.
     """
     table = read_table(data)
-    refuse_known_exports(table.rows)
-    key_file = None if key is None else read_key_file(key)
+    decisions = decisions or {}
+    key_file = None if key is None or keyless else read_key_file(key)
     try:
-        sheet = read_plain(Grid.from_rows(table.rows), key_file)
+        sheet = settle(_draft(table, key_file, decisions, keyless=keyless), decisions)
     except SheetError as error:
         # The cause may be that the answers are on a worksheet that was not read.
         raise type(error)(" ".join([str(error), *table.notes])) from None
     key_notes = key_file.notes if key_file else ()
     return replace(sheet, notes=table.notes + key_notes + sheet.notes)
+
+
+def _draft(table: Table, key_file: KeyFile | None, decisions: Decisions, *, keyless: bool) -> Draft:
+    rows, plan = table.rows, None
+    if positions := decisions.get("positions"):
+        rows, plan = fixed_width.cut(fixed_width.lines_of(table), positions, key_file)
+    elif columns := decisions.get("columns"):
+        plan = Plan(columns)
+    elif found := find_export(rows):
+        export, page = found
+        draft = build(export, key_file, keyless=keyless)
+        notes = (*page.notes, *draft.sheet.notes)
+        return replace(draft, sheet=replace(draft.sheet, notes=notes))
+    elif records := find_records(table, key_file):
+        rows, plan = records
+    return Draft(read_plain(Grid.from_rows(rows), key_file, plan, keyless=keyless))

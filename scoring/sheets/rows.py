@@ -25,6 +25,8 @@ class Table:
 
     rows: list[list[str]]
     notes: tuple[str, ...] = ()
+    # Unless the file is a workbook: fixed-width records need every space and comma.
+    text: str = ""
 
 
 def read_rows(data: bytes) -> list[list[str]]:
@@ -45,7 +47,8 @@ def read_table(data: bytes) -> Table:
     if data.startswith(_ZIP_SIGNATURE):
         table = Table(*read_workbook(data))
     else:
-        table = Table(read_delimited(data))
+        rows, text = read_delimited(data)
+        table = Table(rows, text=text)
     if not any(cell.strip() for row in table.rows for cell in row):
         raise SheetError("The file is empty. Check that it was saved, and choose it again.")
     _check_cell_lengths(table.rows)

@@ -106,7 +106,7 @@ _KEY = (
     "|bonnes? reponses?|respuestas? correctas?|gabarito|chiave|soluzion[ei]|sleutel|facit"
 )
 _KEY_LABEL = re.compile(
-    rf"(?:{_KEY})(?: ?(?:version |form )?(?:\d|\b[a-z]))?|(?:version|form) \w key"
+    rf"(?:{_KEY})(?: ?(?:version |form )?(?:\d{1, 3}|\b[a-z]))?|(?:version|form) \w key"
 )
 _SUMMARY_LABEL = re.compile(
     r"(?:(?:class|overall|group|grand|item|question|section) )?"
@@ -117,7 +117,18 @@ _SUMMARY_LABEL = re.compile(
     r"|durchschnitt|mittelwert|summe|gesamt|moyenne|somme|promedio|media|suma|soma|totale"
     r"|gemiddelde|totaal|medel|summa)(?: score| correct| %)?"
 )
-_ROW_LABEL = re.compile(f"{_KEY_LABEL.pattern}|{_SUMMARY_LABEL.pattern}|max|min")
+_POINTS_LABEL = re.compile(
+    r"(?:max|maximum|possible) (?:points|score|marks|punkte)|out of"
+    r"|(?:points|marks) (?:possible|available)"
+    r"|weights?|points|maximalpunkte|gewicht|bareme|puntos posibles|peso"
+)
+_ESSAY = re.compile(
+    r"(?:essays?|bonus|extra credit|written|free response|open question|aufsatz|redaction|ensayo)"
+    r"(?: \d+)?(?: points| score)?"
+)
+_ROW_LABEL = re.compile(
+    f"{_KEY_LABEL.pattern}|{_SUMMARY_LABEL.pattern}|{_POINTS_LABEL.pattern}|max|min"
+)
 
 _WORD = re.compile(r"[^\W_]+|[%#]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -149,6 +160,20 @@ def is_key_label(text: str) -> bool:
 def is_row_label(text: str) -> bool:
     """Whether text marks a row as a key or a summary, such as "Average"."""
     return bool(_ROW_LABEL.fullmatch(folded(text)))
+
+
+def is_points_label(text: str) -> bool:
+    """Whether a row gives what each question is worth."""
+    return bool(_POINTS_LABEL.fullmatch(folded(text)))
+
+
+def is_maximum_label(text: str) -> bool:
+    """Whether a row gives either what each question is worth or the best score on it."""
+    return folded(text) in ("max", "maximum")
+
+
+def names_an_essay(heading: str) -> bool:
+    return bool(_ESSAY.fullmatch(folded(_QUALIFIER.sub("", heading))))
 
 
 def is_also_a_first_name(label: str) -> bool:

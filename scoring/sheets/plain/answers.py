@@ -19,9 +19,12 @@ Cell = TypeVar("Cell", bound=np.generic)
 class Answers:
     """The question columns of a sheet, read."""
 
-    questions: list[SheetQuestion]
+    layout: str
+    # The one version of a sheet without versions is "".
+    by_version: dict[str, tuple[SheetQuestion, ...]]
     responses: Responses
     notes: list[str]
+    full_points_guessed: bool = False
 
 
 def state_of(text: str) -> CellState:

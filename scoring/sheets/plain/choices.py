@@ -1,6 +1,6 @@
 """Question columns that say which option was chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from ..limits import MAX_OPTIONS
 from ..phrases import named, quoted
 from .answers import Answers, cell_error, notes_on_omissions, side_by_side, state_of
 from .columns import mostly
+from .keys import Keys
+from .marks import stated_worth
 from .outline import Outline
 
 # In a smaller class it is no surprise when nobody gets a question right.
@@ -20,11 +22,14 @@ _TELLING_CLASS_SIZE = 5
 
 @dataclass(frozen=True)
 class _Column:
+    # With every answer that some version accepts.
     question: SheetQuestion
+    accepted_by_version: dict[str, tuple[str, ...]]
     choices: NDArray[np.int16]
     states: NDArray[np.uint8]
     omitted_as: set[str]
     needs_several_marks: bool
+    accepts_either: bool
     key_is_chosen: bool
 
 
@@ -32,25 +37,57 @@ def read_choices(
     outline: Outline,
     rows: Indices,
     labels: dict[int, str],
-    key: dict[int, str],
+    keys: Keys,
     counts: NDArray[np.intp],
 ) -> Answers:
-    """`labels` and `key` map each question's column to its label and its keyed answer."""
+    """`labels` maps each question's column to its label. Without `keys`, nothing is accepted."""
+    mostly_letters = mostly(counts[list(labels)], Kind.LETTER, Kind.SEVERAL)
     columns = [
-        _read_column(outline, rows, column, label, key[column], counts[column])
+        _read_column(
+            outline,
+            rows,
+            column,
+            label,
+            {version: key[column] for version, key in keys.items() if key[column]},
+            counts[column],
+            mostly_letters=mostly_letters,
+        )
         for column, label in labels.items()
     ]
     notes = notes_on_omissions({text for column in columns for text in column.omitted_as})
     notes += _notes_on_key(columns)
-    if len(rows) >= _TELLING_CLASS_SIZE:
+    if keys and len(rows) >= _TELLING_CLASS_SIZE:
         notes += _check_key_is_chosen(columns)
     choices = side_by_side([column.choices for column in columns])
     states = side_by_side([column.states for column in columns])
-    return Answers([column.question for column in columns], Responses(choices, states, None), notes)
+    worths = [stated_worth(outline, column) or 1 for column in labels]
+    is_weighted = set(worths) != {1} and min(worths) > 0
+    by_version = {
+        version: tuple(
+            replace(
+                column.question,
+                accepted=(accepted := column.accepted_by_version.get(version, ())),
+                full_points=worth if is_weighted and accepted else None,
+            )
+            for column, worth in zip(columns, worths, strict=True)
+        )
+        for version in sorted(keys) or [""]
+    }
+    # Cells without points leave the marking to the key, while the weights still count.
+    points = np.full(choices.shape, np.nan, np.float32) if is_weighted and keys else None
+    layout = "Letters" if mostly_letters else "Answers"
+    return Answers(layout, by_version, Responses(choices, states, points), notes)
 
 
 def _read_column(
-    outline: Outline, rows: Indices, column: int, label: str, key: str, counts: NDArray[np.intp]
+    outline: Outline,
+    rows: Indices,
+    column: int,
+    label: str,
+    keys: dict[str, str],
+    counts: NDArray[np.intp],
+    *,
+    mostly_letters: bool,
 ) -> _Column:
     texts, places = outline.grid.distinct(column, rows)
     if len(texts) > MAX_OPTIONS:
@@ -58,11 +95,14 @@ def _read_column(
             f"Column {outline.column_name(column)} has more than {MAX_OPTIONS} different "
             "answers, so it is not a multiple-choice question. Delete that column."
         )
-    keyed = alternatives(key)
+    key = " or ".join(dict.fromkeys(keys.values()))
+    keyed = [answer for own in keys.values() for answer in alternatives(own)]
     # A column of words or numbers may hold anything, but one of letters only letters.
     is_word = counts[Kind.TEXT] > counts[Kind.LETTER] and any(len(answer) > 1 for answer in keyed)
     lettered = all(map(is_letters, keyed)) and not is_word
-    if not lettered and mostly(counts, Kind.LETTER) and not TRUTH_VALUES.issuperset(keyed):
+    if not keys:
+        lettered = mostly_letters and not counts[[Kind.MARK, Kind.DIGIT, Kind.TEXT]].any()
+    elif not lettered and mostly(counts, Kind.LETTER) and not TRUTH_VALUES.issuperset(keyed):
         raise SheetError(
             f"The key for column {outline.column_name(column)} is {quoted(key)}, but the "
             "students answered with letters. Write the right letter in the key."
@@ -72,22 +112,24 @@ def _read_column(
         fix = f"The key there is {quoted(key)}, so write the student's letter, or leave it empty."
         raise cell_error(outline, rows[np.take(faulty, places)], column, fix)
 
-    accepted = sorted({option_label(answer, lettered=lettered) for answer in keyed})
+    by_version = {
+        version: tuple(sorted({option_label(a, lettered=lettered) for a in alternatives(own)}))
+        for version, own in keys.items()
+    }
+    accepted = sorted({answer for own in by_version.values() for answer in own})
     options = sorted({*filter(None, chosen), *accepted})
-    needs_several_marks = lettered and any(len(answer) > 1 for answer in accepted)
-    # Where the key asks for several marks, making several is simply answering.
-    allows_one_mark = lettered and not needs_several_marks
     choices = [options.index(option) if option else NO_CHOICE for option in chosen]
     states = [
-        _state(text, option, allows_one_mark=allows_one_mark)
-        for text, option in zip(texts, chosen, strict=True)
+        _state(text, option, lettered=lettered) for text, option in zip(texts, chosen, strict=True)
     ]
     return _Column(
         SheetQuestion(label, tuple(options), tuple(accepted)),
+        by_version,
         np.array(choices, np.int16).take(places),
         np.array(states, np.uint8).take(places),
         omitted_as={text for text, option in zip(texts, chosen, strict=True) if not option},
-        needs_several_marks=needs_several_marks,
+        needs_several_marks=lettered and any(len(answer) > 1 for answer in accepted),
+        accepts_either=any(len(own) > 1 for own in by_version.values()),
         key_is_chosen=any(answer in chosen for answer in accepted),
     )
 
@@ -99,10 +141,11 @@ def _chosen_option(text: str, keyed: list[str], *, lettered: bool) -> str:
     return ""
 
 
-def _state(text: str, option: str, *, allows_one_mark: bool) -> CellState:
+def _state(text: str, option: str, *, lettered: bool) -> CellState:
+    """Several marks count as double until a version's key is seen to ask for them."""
     if not option:
         return state_of(text)
-    return CellState.DOUBLE_MARKED if allows_one_mark and len(option) > 1 else CellState.ANSWERED
+    return CellState.DOUBLE_MARKED if lettered and len(option) > 1 else CellState.ANSWERED
 
 
 def _questions(columns: list[_Column]) -> str:
@@ -118,7 +161,7 @@ def _notes_on_key(columns: list[_Column]) -> list[str]:
             f"Every keyed letter must be marked in {_questions(several)}. "
             "To accept either of two, write the key as “A or B”."
         )
-    if either := [column for column in columns if len(column.question.accepted) > 1]:
+    if either := [column for column in columns if column.accepts_either]:
         notes.append(f"More than one answer is accepted in {_questions(either)}.")
     return notes
 

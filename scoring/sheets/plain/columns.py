@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..answer_sheet import SheetError
 from ..cells import Kind
 from ..grid import Grid, Indices
-from ..phrases import named, quoted
+from ..phrases import named
 from ..vocabulary import Role, folded, names_a_question
 from .outline import Outline
 
@@ -68,6 +68,26 @@ def find_questions(outline: Outline, counts: NDArray[np.intp], keyed: Collection
         if belongs:
             questions.add(column)
     return sorted(questions)
+
+
+def with_unanswered(outline: Outline, counts: NDArray[np.intp], questions: list[int]) -> list[int]:
+    """Add the empty columns that are headed like questions: one late sheet leaves some blank."""
+    series = {_series(outline.headings[column]) for column in questions}
+    is_numbered = any("0" in pattern for pattern in series)
+
+    def is_question(column: int) -> bool:
+        if not any(outline.headings):
+            return bool(questions) and column > questions[0]
+        heading = outline.headings[column]
+        is_alike = _series(heading) in series or not is_numbered
+        return names_a_question(heading) or (bool(heading) and is_alike)
+
+    unanswered = [
+        column
+        for column, role in enumerate(outline.roles)
+        if role is None and not has_responses(counts[column]) and is_question(column)
+    ]
+    return sorted({*questions, *unanswered})
 
 
 def _keyed_questions(
@@ -130,6 +150,9 @@ def _without_outliers(headings: list[str], columns: set[int]) -> set[int]:
 def label_questions(outline: Outline, columns: list[int]) -> list[str]:
     if not any(outline.headings):
         return [f"Q{number + 1}" for number in range(len(columns))]
+    own = [outline.headings[column] for column in columns]
+    if outline.plan and (not all(own) or len(set(map(str.casefold, own))) < len(own)):
+        return [f"Q{number + 1}" for number in range(len(columns))]
     seen: dict[str, int] = {}
     for column in columns:
         heading = outline.headings[column]
@@ -160,15 +183,3 @@ def check_orientation(outline: Outline) -> None:
             f"Column {outline.column_name(first)} lists questions. Give each student a row and "
             "each question a column: copy the table and paste it with Transpose."
         )
-
-
-def check_single_version(outline: Outline, students: Indices) -> None:
-    for column in outline.columns_with(Role.VERSION):
-        texts, _ = outline.grid.distinct(column, students)
-        if len(versions := sorted({text.upper() for text in texts if text})) > 1:
-            raise SheetError(
-                f"Column {outline.column_name(column)} has "
-                f"{named('version', list(map(quoted, versions)))}, whose questions may be in "
-                "different orders. Upload each version as a file of its own. If everyone had the "
-                "same questions in the same order, delete that column."
-            )

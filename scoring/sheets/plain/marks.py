@@ -1,14 +1,60 @@
-"""Question columns that say right or wrong."""
+"""Question columns that say right or wrong, or give points."""
+
+import re
+from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..answer_sheet import NO_CHOICE, CellState, Responses, SheetQuestion
-from ..cells import POINTS, TRUTH_VALUES, plain_form
+from ..cells import POINTS, TRUTH_VALUES, number, plain_form
 from ..grid import Indices
+from ..vocabulary import Role, names_an_essay
 from .answers import Answers, cell_error, notes_on_omissions, side_by_side, state_of
-from .outline import Outline
+from .outline import SAMPLE_SIZE, Outline
 
-_FIX = "Write 1 for right and 0 for wrong, or leave it empty. Partial credit is not read."
+_FIX = "Write 1 for right and 0 for wrong, or the points earned, or leave it empty."
+_FIX_OF_SLIP = "If that is right, add a row labelled Points possible with each question's points."
+# The end of "Q3 (2 pts)" or "Q3 /2".
+_WORTH_IN_HEADING = re.compile(
+    r".*(?:\s/ ?([\d.,]+)|[(\[]([\d.,]+) ?(?:p\w*|marks?)\.?[)\]])", re.I
+)
+
+
+def _points(text: str) -> float | None:
+    return POINTS.get(plain_form(text), number(text))
+
+
+def stated_worth(outline: Outline, column: int) -> float | None:
+    """A column's points, from a row such as "Points possible" or from its heading."""
+    if outline.points_row is not None:
+        return number(outline.grid.cell(outline.points_row, column))
+    match = _WORTH_IN_HEADING.fullmatch(outline.headings[column])
+    return number(match[1] or match[2]) if match else None
+
+
+def _numbers(outline: Outline, rows: Indices, column: int) -> NDArray[np.float32]:
+    texts, places = outline.grid.distinct(column, rows)
+    points = [_points(text) if state_of(text) is CellState.ANSWERED else 0 for text in texts]
+    return np.array(points, np.float32).take(places)
+
+
+def holds_points(outline: Outline, rows: Indices, columns: list[int], *, keyless: bool) -> bool:
+    """Whether numbers beyond 0 and 1 can only be points, and not the numbers of options."""
+    rows = rows[:SAMPLE_SIZE]
+    points = np.array([_numbers(outline, rows, column) for column in columns])
+    if 10 * np.isnan(points).sum() > points.size:
+        return False
+    if all(stated_worth(outline, column) is not None for column in columns):
+        return True
+    has_zeros = any("0" in map(plain_form, outline.grid.column(c, rows)) for c in columns)
+    if keyless:
+        return has_zeros or bool((points % 1 > 0).any())
+    totals = (_numbers(outline, rows, column) for column in outline.columns_with(Role.ASIDE))
+    if outline.plan or any(np.allclose(total, points.sum(axis=0), atol=0.02) for total in totals):
+        return True
+    all_or_nothing = all(len(set(column.tolist()) - {0}) < 2 for column in points)
+    return has_zeros and (all_or_nothing or bool((points % 1 > 0).any()))
 
 
 def read_marks(outline: Outline, rows: Indices, labels: dict[int, str]) -> Answers:
@@ -16,21 +62,86 @@ def read_marks(outline: Outline, rows: Indices, labels: dict[int, str]) -> Answe
     points, states = [], []
     seen: set[str] = set()
     for column in labels:
+        points.append(_numbers(outline, rows, column))
+        if np.isnan(points[-1]).any():
+            raise cell_error(outline, rows[np.isnan(points[-1])], column, _FIX)
         texts, places = outline.grid.distinct(column, rows)
-        forms = [plain_form(text) for text in texts]
-        faulty = [state_of(form) is CellState.ANSWERED and form not in POINTS for form in forms]
-        if any(faulty):
-            raise cell_error(outline, rows[np.take(faulty, places)], column, _FIX)
-        points.append(np.array([POINTS.get(form, 0) for form in forms], np.float32).take(places))
-        states.append(np.array([state_of(form) for form in forms], np.uint8).take(places))
-        seen.update(forms)
+        states.append(np.array([state_of(text) for text in texts], np.uint8).take(places))
+        seen.update(map(plain_form, texts))
 
     notes = notes_on_omissions(seen)
     if seen & TRUTH_VALUES:
         notes.append("TRUE is read as right and FALSE as wrong. If they are answers, add a key.")
+    stated = [stated_worth(outline, column) for column in labels]
+    only_marks = all(_points(text) in (0, 1, None) for text in seen)
+    if only_marks:
+        worths = [worth if worth and worth > 0 else 1 for worth in stated]
+        points = [own * np.float32(worth) for own, worth in zip(points, worths, strict=True)]
+        if set(worths) != {1}:
+            notes.append("Each 1 is read as right, and earns that question's stated points.")
+    else:
+        worths = _full_points(outline, rows, list(labels), points, stated)
+    guessed = not only_marks and not all(stated)
+    if guessed:
+        notes.append(
+            "The cells are read as points, and the highest earned on a question as its full "
+            "points. If they are the numbers of chosen options, add a key."
+        )
+    questions = [
+        SheetQuestion(label, full_points=worth)
+        for label, worth in zip(labels.values(), worths, strict=True)
+    ]
     choices = np.full((len(rows), len(labels)), NO_CHOICE, np.int16)
-    return Answers(
-        [SheetQuestion(label, full_points=1) for label in labels.values()],
-        Responses(choices, side_by_side(states), side_by_side(points)),
-        notes,
-    )
+    responses = Responses(choices, side_by_side(states), side_by_side(points))
+    layout = "0/1 marks" if only_marks else "Points"
+    return Answers(layout, {"": tuple(questions)}, responses, notes, guessed)
+
+
+def _full_points(
+    outline: Outline,
+    rows: Indices,
+    columns: list[int],
+    points: list[NDArray[np.float32]],
+    stated: list[float | None],
+) -> list[float]:
+    highest = [float(str(own.max())) for own in points]
+    usual = Counter(best for best in highest if best > 0).most_common(1) or [(1, 0)]
+    worths = []
+    for column, own, worth, best in zip(columns, points, stated, highest, strict=True):
+        above = own > 1
+        # One slip such as 11 would otherwise make every 1 in its column wrong.
+        is_slip = above.sum() == 1 and (own == 1).sum() > 1 and usual[0][0] == 1
+        if is_slip and not worth and not outline.plan:
+            raise cell_error(outline, rows[above], column, _FIX_OF_SLIP)
+        if worth and worth > 0:
+            worths.append(worth)
+        else:
+            worths.append(best if best >= min(usual[0][0], 1) else usual[0][0])
+    return worths
+
+
+def essay_columns(outline: Outline) -> list[int]:
+    """Columns of points that a teacher gave by hand, beside the questions."""
+    return [
+        column
+        for column, heading in enumerate(outline.headings)
+        if not outline.plan
+        and names_an_essay(heading)
+        and (texts := outline.sample(column))
+        and all(number(text) is not None or state_of(text) is CellState.OMITTED for text in texts)
+    ]
+
+
+def read_extra_points(
+    outline: Outline, rows: Indices, columns: list[int]
+) -> NDArray[np.float32] | None:
+    if not columns:
+        return None
+    extra = np.zeros((len(rows), 2), np.float32)
+    for column in columns:
+        points = _numbers(outline, rows, column)
+        if np.isnan(points).any():
+            raise cell_error(outline, rows[np.isnan(points)], column, "Write the points earned.")
+        extra[:, 0] += points
+        extra[:, 1] += stated_worth(outline, column) or max(points.max(), 0)
+    return extra

@@ -7,13 +7,44 @@ import numpy as np
 
 from ..answer_sheet import SheetError
 from ..cells import Kind, plain_form
+from ..decisions import ColumnRole, MarkedColumns
 from ..grid import Grid, Indices
 from ..phrases import column_name, named, named_rows, quoted
-from ..vocabulary import IDENTIFYING, NAMING, Role, is_key_label, names_a_question, role_of
+from ..vocabulary import (
+    IDENTIFYING,
+    NAMING,
+    Role,
+    is_key_label,
+    is_maximum_label,
+    is_points_label,
+    names_a_question,
+    role_of,
+)
 from .labels import find_labels
 
 SAMPLE_SIZE = 200
 _ROWS_SEARCHED = 50
+_MARKED_ROLES: dict[ColumnRole, Role | None] = {
+    "identifier": Role.IDENTIFIER,
+    "name": Role.NAME,
+    "version": Role.VERSION,
+    "group": Role.GROUP,
+    "question": None,
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A layout that need not be guessed: the teacher marked it, or a scanner's format fixes it."""
+
+    columns: MarkedColumns
+    layout: str = ""
+    # A scanner records chosen options, and even a blank sheet was handed in.
+    scanned: bool = False
+    headings: list[str] | None = None
+    # What to call each column, where the file has character positions instead.
+    places: list[str] | None = None
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,8 +57,19 @@ class Outline:
     key_rows: list[int]
     body: Indices
     notes: list[str]
+    header: int | None
+    plan: Plan | None
+    # The row that gives each question's points.
+    points_row: int | None
+    points_row_may_be_a_statistic: bool
+
+    @property
+    def is_scanned(self) -> bool:
+        return bool(self.plan and self.plan.scanned)
 
     def column_name(self, column: int) -> str:
+        if self.plan and self.plan.places:
+            return self.plan.places[column]
         return column_name(column, self.headings[column])
 
     def place(self, row: int, column: int) -> str:
@@ -42,33 +84,45 @@ class Outline:
         return [column for role in roles for column, own in enumerate(self.roles) if own is role]
 
 
-def outline_rows(grid: Grid) -> Outline:
+def outline_rows(grid: Grid, plan: Plan | None = None) -> Outline:
     rows = np.flatnonzero(grid.kinds.any(axis=1))
-    if np.count_nonzero(grid.kinds.any(axis=0)) < 2:
+    if not plan and np.count_nonzero(grid.kinds.any(axis=0)) < 2:
         raise SheetError(
             "The file has only one column. Put each answer in a cell of its own, or separate "
             "the answers with commas, semicolons or tabs."
         )
-    header, start = _find_header(grid, rows[:_ROWS_SEARCHED].tolist())
+    marked_key = _marked_row(grid, plan.columns["key_row"], "key") if plan else None
+    if plan:
+        header = _marked_row(grid, plan.columns["header_row"], "header")
+        start = _first_wide_row(grid, rows) if header is None else header
+    else:
+        header, start = _find_header(grid, rows[:_ROWS_SEARCHED].tolist())
     headings = [""] * grid.width if header is None else grid.row(header)
-    headings = [" ".join(heading.split()) for heading in headings]
-    roles = [role_of(heading) for heading in headings]
+    headings = [" ".join(heading.split()) for heading in (plan and plan.headings) or headings]
+    roles = _marked_roles(grid, plan) if plan else [role_of(heading) for heading in headings]
 
     rows = rows[rows != header] if header is not None else rows
-    labels = find_labels(grid, rows, headings, roles)
+    labels = find_labels(grid, rows, headings, roles) if len(rows) else {}
     key_rows = [
         row
         for row, label in labels.items()
         # "Answer key" with nothing beside it is a title.
         if is_key_label(label) and np.count_nonzero(grid.kinds[row]) > 2
     ]
-    rows = rows[~np.isin(rows, key_rows)]
+    if marked_key is not None:
+        key_rows = sorted({marked_key, *key_rows})
+    stated = [row for row, label in labels.items() if is_points_label(label)]
+    highest = [row for row, label in labels.items() if is_maximum_label(label)]
+    points_row = next((r for r in stated + highest if np.count_nonzero(grid.kinds[r]) > 2), None)
+    rows = rows[~np.isin(rows, key_rows if points_row is None else [*key_rows, points_row])]
     titles, rows = rows[rows < start].tolist(), rows[rows >= start]
     summaries = rows[np.isin(rows, list(labels))].tolist()
     repeats = [] if header is None else _repeats_of(grid, header, rows)
 
-    notes = []
-    if header is None:
+    notes = list(plan.notes) if plan else []
+    if points_row is not None:
+        notes.append(f"Row {points_row + 1} ({quoted(labels[points_row])}) gives the full points.")
+    if header is None and not (plan and plan.scanned):
         notes.append("The file has no header row, so the questions are numbered in order.")
     if titles:
         notes.append(f"Skipped {named_rows(titles)}, above the table.")
@@ -77,9 +131,38 @@ def outline_rows(grid: Grid) -> Outline:
         notes.append(f"Skipped {named('row', shown)}: not a student.")
     if repeats:
         notes.append(f"Skipped {named_rows(repeats)}: the header again.")
+    body = rows[~np.isin(rows, summaries + repeats)]
     return Outline(
-        grid, headings, roles, key_rows, rows[~np.isin(rows, summaries + repeats)], notes
+        grid,
+        headings,
+        roles,
+        key_rows,
+        body,
+        notes,
+        header,
+        plan,
+        points_row,
+        points_row in highest,
     )
+
+
+def _marked_row(grid: Grid, number: int | None, part: str) -> int | None:
+    if number is None:
+        return None
+    if not 1 <= number <= len(grid.kinds) or not grid.kinds[number - 1].any():
+        raise SheetError(f"Row {number} is empty, so it cannot be the {part}. Choose another row.")
+    return number - 1
+
+
+def _marked_roles(grid: Grid, plan: Plan) -> list[Role | None]:
+    roles = [_MARKED_ROLES.get(role, Role.ASIDE) for role in plan.columns["roles"][: grid.width]]
+    return roles + [Role.ASIDE] * (grid.width - len(roles))
+
+
+def _first_wide_row(grid: Grid, rows: Indices) -> int:
+    """Where a table without a header starts, below any titles."""
+    top = rows[:_ROWS_SEARCHED].tolist()
+    return next((row for row in top if _count_answers(grid, row)), 0)
 
 
 def _find_header(grid: Grid, rows: list[int]) -> tuple[int | None, int]:

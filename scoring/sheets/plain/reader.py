@@ -1,131 +1,155 @@
 """The steps of reading a plain spreadsheet, in order."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..answer_sheet import AnswerSheet, MissingKeyError, SheetError
+from ..answer_sheet import AnswerSheet, CellState, MissingKeyError, SheetError
 from ..cells import Kind, is_letters, option_label
-from ..grid import Grid
+from ..grid import Grid, Indices
 from ..key_file import KeyFile
-from ..phrases import named, named_rows
-from ..vocabulary import folded, is_key_label, names_a_question
+from ..limits import check_exam_size
+from ..phrases import named
+from ..version_keys import assign_versions, common_questions, fit_cells_to_keys
+from ..vocabulary import Role, names_a_question
+from .answers import Answers
 from .choices import read_choices
 from .columns import (
     check_orientation,
-    check_single_version,
     count_kinds,
     find_questions,
     has_responses,
     label_questions,
     mostly,
+    with_unanswered,
 )
-from .marks import read_marks
-from .outline import Outline, outline_rows
+from .keys import Keys, find_keys, keyed_columns, name_the_only_key, read_versions
+from .marks import essay_columns, holds_points, read_extra_points, read_marks, stated_worth
+from .outline import Outline, Plan, outline_rows
 from .students import find_students
 
 
-def read_plain(grid: Grid, key_file: KeyFile | None) -> AnswerSheet:
-    outline = outline_rows(grid)
+def read_plain(
+    grid: Grid, key_file: KeyFile | None, plan: Plan | None, *, keyless: bool
+) -> AnswerSheet:
+    outline = outline_rows(grid, plan)
     if not len(outline.body):
         raise SheetError("The file has no students. Add a row of answers for each student.")
-    check_orientation(outline)
     counts = count_kinds(grid, outline.body)
-    columns = find_questions(outline, counts, _keyed_columns(outline, key_file))
+    essays = essay_columns(outline)
+    columns = _question_columns(outline, counts, key_file, essays, keyless=keyless)
+    students = find_students(outline, counts, columns, essays)
+    check_exam_size(len(students.rows), len(columns))
+    labels = dict(zip(columns, label_questions(outline, columns), strict=True))
+    keys, key_notes = ({}, []) if keyless else find_keys(outline, labels, key_file)
+    stated_versions = read_versions(outline, students.rows)
+    versions = stated_versions or [""] * len(students.rows)
+    rows = (students.rows + 1).tolist()
+
+    if len(students.rows) < len(outline.body):
+        counts = count_kinds(grid, students.rows)
+    if _holds_marks(outline, students.rows, columns, counts[columns], keys, keyless=keyless):
+        answers = read_marks(outline, students.rows, labels)
+        key_notes = ["The cells are already marked 0 or 1, so the key is not used."] if keys else []
+        if not keyless:
+            answers = _marks_by_version(answers, versions)
+    elif keys or keyless:
+        keys = name_the_only_key(outline, keys, versions)
+        answers = read_choices(outline, students.rows, labels, keys, counts)
+        source = "a separate key" if key_file else "a KEY row" if keys else "no key"
+        answers = replace(answers, layout=f"{answers.layout} with {source}")
+    else:
+        raise _missing_key(counts[columns], scanned=outline.is_scanned)
+
+    by_version, version_notes = answers.by_version, []
+    if keyless:
+        by_version = dict.fromkeys(sorted(set(versions)), by_version[""])
+    else:
+        if len(by_version) == 1 and set(versions) <= {"", *by_version}:
+            versions = [*by_version] * len(rows)
+        versions, version_notes = assign_versions(versions, by_version, answers.responses, rows)
+        version_notes += fit_cells_to_keys(versions, by_version, answers.responses, rows)
+    has_versions = len(by_version) > 1 or (keyless and stated_versions is not None)
+    used = columns + essays + students.columns + outline.columns_with(Role.VERSION)[:1]
+    return AnswerSheet(
+        layout=plan.layout if plan and plan.layout else answers.layout,
+        questions=common_questions(by_version),
+        identifiers=tuple(students.identifiers),
+        identified=(),
+        names=tuple(students.names),
+        groups=tuple(students.groups),
+        rows=tuple(rows),
+        responses=answers.responses,
+        notes=(
+            *outline.notes,
+            *_notes_on_columns(outline, counts, used, essays),
+            *students.notes,
+            *key_notes,
+            *answers.notes,
+            *version_notes,
+        ),
+        versions=tuple(versions) if has_versions else (),
+        version_questions=by_version if has_versions else {},
+        extra_points=read_extra_points(outline, students.rows, essays),
+        full_points_guessed=answers.full_points_guessed,
+        other_identifiers=students.other_identifiers,
+        absent=students.absent,
+    )
+
+
+def _question_columns(
+    outline: Outline,
+    counts: NDArray[np.intp],
+    key_file: KeyFile | None,
+    essays: list[int],
+    *,
+    keyless: bool,
+) -> list[int]:
+    if outline.plan:
+        if columns := [column for column, role in enumerate(outline.roles) if role is None]:
+            return columns
+        raise SheetError("No column is marked as a question. Mark each column that holds answers.")
+    check_orientation(outline)
+    columns = find_questions(outline, counts, keyed_columns(outline, key_file))
+    if keyless or (key_file and key_file.length > len(columns)):
+        columns = with_unanswered(outline, counts, columns)
+    columns = [c for c in columns if c not in essays and not _is_worth_nothing(outline, c)]
     # A lone column is more likely a total than a question, unless its heading says otherwise.
     if len(columns) < 2 and not any(names_a_question(outline.headings[c]) for c in columns):
         raise SheetError(
             "Fewer than two questions were found. Give each student a row and each question a "
             "column, headed Q1, Q2 and so on, holding 1 and 0, or letters with a KEY row."
         )
-    students = find_students(outline, counts, columns)
-    check_single_version(outline, students.rows)
-    labels = dict(zip(columns, label_questions(outline, columns), strict=True))
-    key, key_notes = _find_key(outline, labels, key_file)
-
-    if len(students.rows) < len(outline.body):
-        counts = count_kinds(grid, students.rows)
-    if _holds_marks(counts[columns], key):
-        layout, answers = "0/1 marks", read_marks(outline, students.rows, labels)
-        key_notes = ["The cells are already marked 0 or 1, so the key is not used."] if key else []
-    elif key:
-        content = "Letters" if mostly(counts[columns], Kind.LETTER, Kind.SEVERAL) else "Answers"
-        layout = f"{content} with {'a separate key' if key_file else 'a KEY row'}"
-        answers = read_choices(outline, students.rows, labels, key, counts)
-    else:
-        raise _missing_key(counts[columns])
-
-    skipped = _notes_on_skipped(outline, counts, used=columns + students.columns)
-    return AnswerSheet(
-        layout=layout,
-        questions=tuple(answers.questions),
-        identifiers=tuple(students.identifiers),
-        identified=tuple(students.identified),
-        names=tuple(students.names),
-        groups=tuple(students.groups),
-        rows=tuple((students.rows + 1).tolist()),
-        responses=answers.responses,
-        notes=(*outline.notes, *skipped, *students.notes, *key_notes, *answers.notes),
-    )
+    return columns
 
 
-def _keyed_columns(outline: Outline, key_file: KeyFile | None) -> set[int]:
-    if outline.key_rows:
-        cells = outline.grid.row(outline.key_rows[0])
-        return {column for column, text in enumerate(cells) if text and not is_key_label(text)}
-    labels = set(map(folded, key_file.labels)) if key_file else set()
-    keyed = {
-        column for column, text in enumerate(outline.headings) if text and folded(text) in labels
-    }
-    # Otherwise the key is matched by number or order, once the questions are known.
-    return keyed if len(keyed) == len(labels) else set()
+def _is_worth_nothing(outline: Outline, column: int) -> bool:
+    return stated_worth(outline, column) == 0 and not outline.points_row_may_be_a_statistic
 
 
-def _find_key(
-    outline: Outline, labels: dict[int, str], key_file: KeyFile | None
-) -> tuple[dict[int, str], list[str]]:
-    """The keyed answer of each question's column, if there is a key, and notes on it."""
-    grid = outline.grid
-    if outline.key_rows:
-        _check_keys_agree(outline, list(labels))
-    if key_file:
-        notes = ["The key file is used in place of the KEY row."] if outline.key_rows else []
-        return dict(zip(labels, key_file.match(list(labels.values())), strict=True)), notes
-    if not outline.key_rows:
-        return {}, []
-    row, *copies = outline.key_rows
-    for column in labels:
-        if not grid.cell(row, column):
-            raise SheetError(
-                f"{outline.place(row, column)} is empty, so that question has no key. "
-                "Write the right answer there, or delete the column."
-            )
-    notes = [f"Skipped {named_rows(copies)}: the same key again."] if copies else []
-    return {column: grid.cell(row, column) for column in labels}, notes
-
-
-def _check_keys_agree(outline: Outline, columns: list[int]) -> None:
-    first, *others = outline.key_rows
-    for row in others:
-        for column in columns:
-            answers = {
-                option_label(outline.grid.cell(r, column), lettered=True) for r in (first, row)
-            }
-            if len(answers) > 1:
-                raise SheetError(
-                    f"Rows {first + 1} and {row + 1} are both keys, and they differ in column "
-                    f"{outline.column_name(column)}. Upload each version of the exam as a file of "
-                    "its own, with one KEY row."
-                )
-
-
-def _holds_marks(counts: NDArray[np.intp], key: dict[int, str]) -> bool:
-    """Whether the cells say right or wrong, rather than which option was chosen."""
-    if not key:
-        # A few other values are slips, to be pointed out. Many are options that need a key.
-        faulty_columns = np.count_nonzero(counts[:, Kind.DIGIT :].any(axis=1))
-        rare = 5 * counts[:, Kind.DIGIT :].sum() < counts[:, Kind.MARK].sum()
-        return bool(rare or 2 * faulty_columns <= len(counts))
-    answers = {option_label(answer, lettered=True) for answer in key.values()}
+def _holds_marks(
+    outline: Outline,
+    rows: Indices,
+    columns: list[int],
+    counts: NDArray[np.intp],
+    keys: Keys,
+    *,
+    keyless: bool,
+) -> bool:
+    """Whether the cells give marks or points, rather than say which option was chosen."""
+    if outline.is_scanned:
+        return False
+    if not keys:
+        others = counts[:, Kind.DIGIT :]
+        if keyless and others.any():
+            return holds_points(outline, rows, columns, keyless=True)
+        # A few other values are points or slips. Many may be options that need a key.
+        rare = 5 * others.sum() < counts[:, Kind.MARK].sum()
+        few_columns = 2 * np.count_nonzero(others.any(axis=1)) <= len(counts)
+        return bool(rare or few_columns) or holds_points(outline, rows, columns, keyless=False)
+    keyed = {answer for key in keys.values() for answer in key.values() if answer}
+    answers = {option_label(answer, lettered=True) for answer in keyed}
     if answers == {"1"}:
         return True
     # A key of true and false, or with a 0, shows that the cells are answers to such questions.
@@ -133,23 +157,55 @@ def _holds_marks(counts: NDArray[np.intp], key: dict[int, str]) -> bool:
     return lettered and not answers <= {"T", "F"} and not counts[:, Kind.DIGIT :].any()
 
 
-def _missing_key(counts: NDArray[np.intp]) -> MissingKeyError:
+def _marks_by_version(answers: Answers, versions: list[str]) -> Answers:
+    """Without keys, a version ends after the last column that any of its students has filled."""
+    names = sorted(set(versions) - {""})
+    questions, responses = answers.by_version[""], answers.responses
+    if len(names) < 2:
+        return replace(answers, by_version={names[0] if names else "": questions})
+    assert responses.points is not None
+    by_version, taken = {}, np.array(versions)
+    for name in names:
+        filled = (responses.states[taken == name] != CellState.OMITTED.value).any(axis=0)
+        length = len(questions) - int(filled[::-1].argmax())
+        # A column that is worth more on one version may hold another question there.
+        highest = responses.points[taken == name].max(axis=0)
+        by_version[name] = tuple(
+            replace(q, full_points=None)
+            if column >= length
+            else replace(q, full_points=float(str(best)))
+            if answers.full_points_guessed and best >= 1
+            else q
+            for column, (q, best) in enumerate(zip(questions, highest, strict=True))
+        )
+    return replace(answers, by_version=by_version)
+
+
+def _missing_key(counts: NDArray[np.intp], *, scanned: bool) -> MissingKeyError:
+    if scanned:
+        return MissingKeyError("The scanner's records have no key. Add a key file, such as BDAC.")
     fix = "Add a key file, or a row that has KEY in place of a student and the right answers."
     if mostly(counts, Kind.LETTER, Kind.SEVERAL):
         return MissingKeyError(f"The sheet holds letters but no key. {fix}")
     return MissingKeyError(
         f"The sheet holds more than 0 and 1, but no key. {fix} If the cells are points, "
-        "change them to 1 for right and 0 for wrong."
+        "add a row labelled Points possible instead."
     )
 
 
-def _notes_on_skipped(outline: Outline, counts: NDArray[np.intp], used: list[int]) -> list[str]:
+def _notes_on_columns(
+    outline: Outline, counts: NDArray[np.intp], used: list[int], essays: list[int]
+) -> list[str]:
     unused = [column for column in range(outline.grid.width) if column not in used]
     filled = [column for column in unused if has_responses(counts[column])]
     empty = [column for column in unused if outline.headings[column] and column not in filled]
-    reasons = {"not read as a question": filled, "empty": empty}
+    sentences = {
+        "Skipped {}: not read as a question.": filled,
+        "Skipped {}: empty.": empty,
+        "The points in {} count, but not as right or wrong.": essays,
+    }
     return [
-        f"Skipped {named('column', list(map(outline.column_name, columns)))}: {reason}."
-        for reason, columns in reasons.items()
+        sentence.format(named("column", list(map(outline.column_name, columns))))
+        for sentence, columns in sentences.items()
         if columns
     ]

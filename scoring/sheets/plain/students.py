@@ -1,7 +1,5 @@
 """Which rows are students, and who they are."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +8,20 @@ from numpy.typing import NDArray
 from ..answer_sheet import SheetError
 from ..cells import Kind
 from ..grid import Indices
-from ..limits import MAX_IDENTIFIER_LENGTH
-from ..phrases import listed, named_rows, quoted
+from ..phrases import named_rows
 from ..vocabulary import GROUPING, IDENTIFYING, NAMING, Role
 from .columns import has_responses
 from .outline import SAMPLE_SIZE, Outline
 
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
+
+@dataclass(frozen=True)
+class Identity:
+    """The columns that tell who a student is. There is at most one identifier and one group."""
+
+    identifier: list[int]
+    name: list[int]
+    group: list[int]
+    others: list[int]
 
 
 @dataclass(frozen=True)
@@ -25,62 +30,47 @@ class Students:
 
     rows: Indices
     identifiers: list[str]
-    identified: list[bool]
     names: list[str]
     groups: list[str]
+    other_identifiers: tuple[tuple[str, ...], ...]
+    absent: tuple[tuple[str, str], ...]
     columns: list[int]
     notes: list[str]
 
 
-def find_students(outline: Outline, counts: NDArray[np.intp], questions: list[int]) -> Students:
-    identifier, name, group = _identity_columns(outline, counts, questions)
-    rows, notes = _student_rows(outline, counts, questions, identifier + name)
-    given, names, groups = (
-        _joined(outline, columns, rows) for columns in (identifier, name, group)
-    )
-    identifiers = [
-        own or name or f"Row {row + 1}"
-        for own, name, row in zip(given, names, rows.tolist(), strict=True)
-    ]
-    if len(longest := max(identifiers, key=len)) > MAX_IDENTIFIER_LENGTH:
-        raise SheetError(
-            f"Row {rows[identifiers.index(longest)] + 1} names its student with more than "
-            f"{MAX_IDENTIFIER_LENGTH} characters. Shorten {quoted(longest)}."
-        )
-    if not identifier:
-        stand_in = "name" if name else "row number"
-        notes.append(f"The file has no identifier column, so each student's {stand_in} is used.")
-    elif unidentified := [row for row, own in zip(rows.tolist(), given, strict=True) if not own]:
-        notes.append(f"No identifier in {named_rows(unidentified)}: the name or row is used.")
-    if len(set(identifiers)) < len(identifiers):
-        repeated = [quoted(text) for text, count in Counter(identifiers).items() if count > 1]
-        notes.append(f"More than one row has the identifier {listed(repeated)}. Each row is kept.")
-    if rounded := next(filter(_ROUNDED_NUMBER.fullmatch, given), None):
-        notes.append(
-            f"A spreadsheet has rounded identifiers such as {quoted(rounded)}. "
-            "Enter them again in a column formatted as text."
-        )
+def find_students(
+    outline: Outline, counts: NDArray[np.intp], questions: list[int], essays: list[int]
+) -> Students:
+    identity = identity_columns(outline, counts, questions)
+    identifier, name, group = identity.identifier, identity.name, identity.group
+    rows, blank, notes = _student_rows(outline, counts, questions, essays, identifier + name)
+    absent = zip(_joined(outline, identifier, blank), _joined(outline, name, blank), strict=True)
     return Students(
-        rows, identifiers, list(map(bool, given)), names, groups, identifier + name + group, notes
+        rows,
+        _joined(outline, identifier, rows),
+        _joined(outline, name, rows),
+        _joined(outline, group, rows),
+        tuple(tuple(_joined(outline, [column], rows)) for column in identity.others),
+        tuple((own or called, called) for own, called in absent if own or called),
+        identifier + name + group + identity.others,
+        notes,
     )
 
 
-def _identity_columns(
-    outline: Outline, counts: NDArray[np.intp], questions: list[int]
-) -> tuple[list[int], list[int], list[int]]:
-    """The columns of the identifier, the name and the group. Only a name can take two."""
-
+def identity_columns(outline: Outline, counts: NDArray[np.intp], questions: list[int]) -> Identity:
     def filled(*roles: Role) -> list[int]:
         columns = outline.columns_with(*roles)
         return [c for c in columns if has_responses(counts[c]) and c not in questions]
 
     identifying = filled(*IDENTIFYING)
+    if outline.plan:
+        return Identity(identifying[:1], filled(Role.NAME), filled(Role.GROUP)[:1], identifying[1:])
     whole, first, last = (filled(role)[:1] for role in NAMING)
     # Beside "Vorname" or "Apellido", a plain "Name" or "Nombre" is the other half.
     name = (first or whole) + (last or whole) if first or last else whole
     unknown = [
         column
-        for column in range(questions[0])
+        for column in range(min(questions, default=1))
         if outline.roles[column] is None and _tells_apart(outline, column)
     ]
     if not name:
@@ -93,7 +83,8 @@ def _identity_columns(
     identifier = identifying[:1] if filled(Role.IDENTIFIER) else candidates[:1]
     if not name and identifier and _holds_names(outline, identifier[0]):
         name = identifier
-    return identifier, name, filled(*GROUPING)[:1]
+    others = [c for c in filled(Role.IDENTIFIER, Role.LOGIN, Role.EMAIL) if c not in identifier]
+    return Identity(identifier, name, filled(*GROUPING)[:1], others)
 
 
 def _tells_apart(outline: Outline, column: int) -> bool:
@@ -112,15 +103,26 @@ def _counts_rows(outline: Outline, column: int) -> bool:
 
 
 def _student_rows(
-    outline: Outline, counts: NDArray[np.intp], questions: list[int], identity: list[int]
-) -> tuple[Indices, list[str]]:
+    outline: Outline,
+    counts: NDArray[np.intp],
+    questions: list[int],
+    essays: list[int],
+    identity: list[int],
+) -> tuple[Indices, Indices, list[str]]:
+    """The rows of the students, those of the absent, and notes."""
     grid, rows = outline.grid, outline.body
     kinds = grid.kinds[:, questions]
     blank = kinds.max(axis=1)[rows] < Kind.MARK
+    for column in essays:
+        blank &= grid.kinds[rows, column] < Kind.MARK
+    if outline.is_scanned:
+        for column in outline.columns_with(Role.IDENTIFIER):
+            blank &= ~np.array([*map(str.isalnum, grid.column(column, rows))], np.bool_)
     # Averages and counts with no label: nobody's row, holding what most rows do not.
     totals = counts[questions].sum(axis=0)
     foreign = [kind for kind in (Kind.DIGIT, Kind.TEXT) if 2 * totals[kind] < totals.sum()]
     figures = ~blank & (grid.kinds[:, identity].sum(axis=1)[rows] == 0) & bool(identity)
+    figures &= not outline.is_scanned
     figures[figures] = 2 * np.isin(kinds[rows[figures]], foreign).sum(axis=1) > len(questions)
 
     students = rows[~blank & ~figures]
@@ -131,9 +133,10 @@ def _student_rows(
         notes.append(f"Skipped {named_rows(rows[blank].tolist())}: no answers, so taken as absent.")
     if figures.any():
         notes.append(f"Skipped {named_rows(rows[figures].tolist())}: figures with no student.")
-    if short := students[grid.lengths[students] <= questions[-1]].tolist():
+    short = students[grid.lengths[students] <= questions[-1]].tolist()
+    if short and not outline.is_scanned and not outline.columns_with(Role.VERSION):
         notes.append(f"The last cells of {named_rows(short)} are missing, and count as omitted.")
-    return students, notes
+    return students, rows[blank], notes
 
 
 def _joined(outline: Outline, columns: list[int], rows: Indices) -> list[str]:

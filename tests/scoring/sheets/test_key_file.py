@@ -74,8 +74,8 @@ def test_a_key_file_replaces_the_key_row_and_says_so():
         ("1,B\n2,D\n3,A\n4,C\n5,A", "has question “5”, which the sheet does not"),
         ("Q1,B\nQ2,D\nQ3,A\nQ4,C\nQ1,A", "lists “Q1” more than once"),
         ("1,B\n2,D\n3,A\n4,C\n01,A", "more than once"),
-        ("B,D,A,C\nC,A,D,B", "not one key"),
-        ("Question,Key A,Key B\n1,B,C\n2,D,A\n3,A,D\n4,C,B", "not one key"),
+        ("B,D,A,C\nC,A,D,B", "after the version's name"),
+        ("KEY A,B,D,A,C\nKEY A,C,A,D,B", "version “A” more than once"),
         ("\n", "The key file cannot be read. The file is empty"),
     ],
 )

@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from scoring.sheets import NO_CHOICE, CellState, Responses, SheetQuestion, mark
+from scoring.sheets import NO_CHOICE, CellState, Responses, Rule, SheetQuestion, mark
 
 
 def marks(question, *, choices=(NO_CHOICE,) * 3, states=(CellState.ANSWERED,) * 3, points=None):
@@ -22,9 +23,20 @@ def test_only_full_points_are_right():
     assert marks(SheetQuestion("Q1", full_points=0.83), points=(0.83, 0.4, -0.28)) == [1, 0, 0]
 
 
-def test_accepted_options_outrank_points():
-    question = SheetQuestion("Q1", ("A", "B"), ("B",), full_points=1)
-    assert marks(question, choices=(0, 1, NO_CHOICE), points=(1, 0, 1)) == [0, 1, 0]
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        (Rule.FILE, [1, 0, 1]),
+        (Rule.KEY, [0, 1, 1]),
+        (Rule.ALL, [1, 1, 1]),
+        (Rule.DROPPED, [np.nan] * 3),
+    ],
+)
+def test_the_files_points_outrank_the_key_until_a_repair(rule, expected):
+    question = SheetQuestion("Q1", ("A", "B"), ("B",), full_points=1, rule=rule)
+    np.testing.assert_array_equal(
+        marks(question, choices=(0, 1, 1), points=(1, 0, np.nan)), expected
+    )
 
 
 def test_omitted_is_wrong_and_not_shown_is_missing():

@@ -177,8 +177,7 @@ def test_options_without_a_key_ask_for_one(text):
 
 
 REFUSED = {
-    "partial credit": (MARKS.replace("0,1,0,0", "0,0.5,0,0"), "Row 4, column D (“Q2”) holds “0.5”"),
-    "points in the last question": (with_column(MARKS, "Q5,3,2,4"), "Row 2, column G (“Q5”)"),
+    "a slip among marks": (MARKS.replace("1,0,,1", "1,11,,1"), "Row 3, column D (“Q2”) holds “11”"),
     "digit among letters": (LETTERS.replace("C,D,B", "C,4,B"), "Row 5, column D (“Q2”) holds “4”"),
     "slipped row": (LETTERS.replace("Ann Lee", "Lee, Ann"), "Row 5, column G holds an answer"),
     "gap in the key": (
@@ -187,9 +186,9 @@ REFUSED = {
     ),
     "key in digits": (KEYLESS + "KEY,,2,4,1,3", "The key for column C (“Q1”) is “2”"),
     "key in other words": ("ID,Q1,Q2\nKEY,yes,no\n" + "11,ja,nein\n" * 5, "Nobody chose the keyed"),
-    "two keys": (LETTERS + "Key B,,B,D,C,A", "Rows 2 and 6 are both keys"),
+    "two keys": (LETTERS + "Key,,B,D,C,A", "Rows 2 and 6 are both keys"),
     "two versions": (
-        with_column(MARKS, "Form,A,B,A"),
+        with_column(LETTERS, "Form,,A,B,A"),
         "Column G (“Form”) has versions “A” and “B”",
     ),
     "repeated heading": (MARKS.replace("Q3", "q2"), "columns D (“Q2”) and E (“q2”)"),
@@ -199,7 +198,7 @@ REFUSED = {
     "only a key": (HEADER + KEY_ROW, "no students"),
     "an endless identifier": (f"ID,Q1,Q2\n{'x' * 301},1,0\n12,0,1", "Row 2 names its student"),
     "a gradebook": ("ID,Midterm,Final\n11,78,81\n12,64,90", "Fewer than two questions"),
-    "one column": ("11 ABCD\n12 ABDD", "only one column"),
+    "one column": ("Ann\nBo", "only one column"),
 }
 
 

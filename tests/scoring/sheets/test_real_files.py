@@ -1,39 +1,12 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-from scoring.sheets import MissingKeyError, SheetError, mark, read_sheet
-
-SAMPLES = Path(__file__).parent / "samples"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_bytes())
-READABLE = [
-    "plain_letters_key_row.csv",
-    "plain_scores.csv",
-    "scantron_key_first.csv",
-    "zipgrade_standard.csv",
-]
+from scoring.sheets import mark, read_sheet
 
 
 def read_marks(path):
     sheet = read_sheet(path.read_bytes())
     return sheet, mark(sheet.questions, sheet.responses)
-
-
-@pytest.mark.parametrize("name", READABLE)
-def test_a_plain_export_gives_the_known_totals(name):
-    sheet, marks = read_marks(SAMPLES / name)
-    totals = dict(zip(sheet.identifiers, marks.sum(axis=1), strict=True))
-    assert marks.shape == (EXPECTED[name]["students"], EXPECTED[name]["items"])
-    assert totals == EXPECTED[name]["number_correct"]
-
-
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - READABLE))
-def test_any_other_export_is_refused_rather_than_misread(name):
-    with pytest.raises(SheetError, match=r"an export from|only one column") as refusal:
-        read_marks(SAMPLES / name)
-    assert not isinstance(refusal.value, MissingKeyError)
 
 
 @pytest.mark.parametrize(

@@ -91,10 +91,10 @@ REFUSED = {
     "cut workbook": (workbook(Exam={"A1": [1]})[:900], "damaged"),
     "open quotation": (b'a,b\n"c,d\ne,f\n', "Row 2 has a quotation mark"),
     "long cell": (b"a,b\nc," + b"x" * (MAX_CELL_LENGTH + 1), "Row 2, column B holds more than"),
-    "rows": (b"1\n" * (MAX_ROWS + 1), "250,000 rows"),
-    "columns": (b"1," * MAX_COLUMNS, "2,000 columns"),
+    "rows": (b"\n" * (MAX_ROWS + 1), "1,000,000 rows"),
+    "columns": (b"1," * MAX_COLUMNS, "6,100 columns"),
     "cells": (b"1," * 1_999 + b"\n1" * 11_000, "20,000,000 cells"),
-    "far corner": (workbook(Exam={"A1": [1], "XFD1048576": [1]}), "250,000 rows"),
+    "far corner": (workbook(Exam={"A1": [1], "XFD1048576": [1]}), "1,000,000 rows"),
     "sparse": (workbook(Exam={"A1": [1], "BAA200000": [1]}), "20,000,000 cells"),
 }
 

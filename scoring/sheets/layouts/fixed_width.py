@@ -1,0 +1,106 @@
+"""Scanner records, in which each part has the same characters on every line."""
+
+import re
+from itertools import islice
+
+from ..answer_sheet import SheetError
+from ..decisions import ColumnRole, MarkedColumns, Positions
+from ..key_file import KeyFile
+from ..limits import MAX_QUESTIONS, check_exam_size
+from ..phrases import listed, named
+from ..plain import Plan
+from ..rows import Table
+from . import iteman
+from .bands import guess_positions, is_record
+
+__all__ = ["cut", "guess_positions", "is_lines", "lines_of"]
+
+_ROWS_SEARCHED = 200
+_SHORTEST_RECORD = 12
+
+
+def is_lines(table: Table) -> bool:
+    """Whether nothing separates cells, apart from a comma inside a name."""
+    filled = ([text for text in row if text.strip()] for row in table.rows)
+    top = list(islice(filter(None, filled), _ROWS_SEARCHED))
+    whole = sum(
+        len(row) == 1 or (len(row) == 2 and len(row[1]) >= _SHORTEST_RECORD and " " in row[1])
+        for row in top
+    )
+    return 5 * whole > 4 * len(top)
+
+
+def lines_of(table: Table) -> list[str]:
+    """The text as it was written, or the cells of a spreadsheet that it has been through."""
+    lines = re.split(r"\r\n?|\n", table.text)
+    if table.text and not any(line.startswith(('"', ",", ";", "\t")) for line in lines):
+        return [line.rstrip(",;\t\x1a") for line in lines]
+    return [",".join(filter(None, row)) for row in table.rows]
+
+
+def _check(positions: Positions, lines: list[str]) -> None:
+    longest = max(map(len, lines))
+    for part in ("identifier", "name", "version", "answers"):
+        span = positions[part]
+        if span is None and part != "answers":
+            continue
+        if not span or len(span) != 2 or not 1 <= span[0] <= min(span[1], longest):
+            raise SheetError(
+                f"Give the first and last character of the {part}, from 1 to {longest}."
+            )
+        if span[1] - span[0] >= MAX_QUESTIONS:
+            raise SheetError(f"Give the {part} at most {MAX_QUESTIONS:,} characters.")
+
+
+def _answer_places(lines: list[str], span: list[int], key_file: KeyFile | None) -> list[int]:
+    """Positions counted from 0, without the gaps of answers that are printed in groups."""
+    places = list(range(span[0] - 1, span[1]))
+    used = [p for p in places if any(line[p : p + 1].strip() for line in lines)]
+    gaps = sorted(set(places) - set(used))
+    if key_file:
+        return used if len(used) == key_file.length else places
+    is_grouped = len(gaps) > 1 and gaps == places[gaps[0] - places[0] :: gaps[0] - places[0] + 1]
+    return used if used and is_grouped else places
+
+
+def cut(
+    lines: list[str], positions: Positions, key_file: KeyFile | None
+) -> tuple[list[list[str]], Plan]:
+    """The lines as a table."""
+    if positions == iteman.positions(lines) and (found := iteman.read(lines)):
+        return found
+    _check(positions, lines)
+    parts: dict[ColumnRole, list[int] | None] = {
+        "identifier": positions["identifier"],
+        "name": positions["name"],
+        "version": positions["version"],
+    }
+    spans = {role: span for role, span in parts.items() if span}
+    key_line = positions["key_line"]
+    start = next(
+        (n for n, line in enumerate(lines) if n + 1 == key_line or is_record(line, positions)), 0
+    )
+    places = _answer_places(lines[start:], positions["answers"], key_file)
+    check_exam_size(len(lines), len(places))
+    rows: list[list[str]] = [[] for _ in range(start)]
+    for line in lines[start:]:
+        fields = [line[first - 1 : last] for first, last in spans.values()]
+        rows.append(fields + [line[place : place + 1] for place in places])
+
+    described = [
+        f"the {part} from characters {first}-{last}"
+        for part, (first, last) in {**spans, "answers": positions["answers"]}.items()
+    ]
+    described += [f"the key from line {key_line}"] if key_line else []
+    notes = [f"Read {listed(described)}."]
+    if titles := [str(n) for n, line in enumerate(lines[:start], start=1) if line.strip()]:
+        notes.append(f"Skipped {named('row', titles)}, above the table.")
+    roles: list[ColumnRole] = [*spans]
+    roles += ["question" for _ in places]
+    return rows, Plan(
+        MarkedColumns(header_row=None, key_row=key_line, roles=roles),
+        "Scanner records",
+        scanned=True,
+        places=[str(first) for first, _ in spans.values()] + [str(place + 1) for place in places],
+        notes=tuple(notes),
+    )

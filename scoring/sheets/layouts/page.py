@@ -1,0 +1,169 @@
+"""A table seen from a row that may be its header."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from ..answer_sheet import SheetError
+from ..cells import PADDING, number
+from ..dates import is_date
+from ..phrases import column_name, named, quoted
+from ..vocabulary import folded, is_also_a_first_name, is_row_label
+
+_ROWS_SEARCHED = 30
+_HEADERS_TRIED = 3
+_SAMPLE_SIZE = 200
+_FEWEST_COLUMNS = 4
+BLANKS = ("", "-", "--")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        """The text in a column, or "" for one that the file does not have."""
+        return self.cells[column] if column is not None and 0 <= column < len(self.cells) else ""
+
+
+class Blocks(NamedTuple):
+    """Runs of columns that repeat for each question, such as Stu1, Key1, Stu2, Key2."""
+
+    starts: range
+    size: int
+
+    @property
+    def first(self) -> int:
+        return self.starts.start
+
+
+class Page:
+    """Columns count from the first heading, and cells are trimmed."""
+
+    def __init__(self, rows: list[list[str]], header: int) -> None:
+        self._rows, self._header = rows, header
+        filled = [column for column, text in enumerate(rows[header]) if text.strip(PADDING)]
+        self._left, self._right = filled[0], filled[-1] + 1
+        self.headings = [" ".join(text.split()) for text in self._trimmed(rows[header])]
+        self.width = len(self.headings)
+        self.notes: list[str] = []
+
+    def _trimmed(self, row: list[str]) -> list[str]:
+        cells = [text.strip(PADDING) for text in row[self._left : self._right]]
+        return cells + [""] * (self._right - self._left - len(cells))
+
+    def _body(self, skipped: list[str]) -> Iterator[Row]:
+        header = self._trimmed(self._rows[self._header])
+        for index in range(self._header + 1, len(self._rows)):
+            cells = self._trimmed(self._rows[index])
+            if not (label := next(filter(None, cells), "")):
+                continue
+            is_alone = sum(map(bool, cells[:4])) == 1
+            is_summary = is_alone and is_row_label(label) and not is_also_a_first_name(label)
+            if is_summary or cells == header or (is_alone and cells.count("") == self.width - 1):
+                skipped.append(f"{index + 1} ({quoted(label)})")
+            else:
+                yield Row(index + 1, cells)
+
+    def body(self, is_student: Callable[[Row], bool] = bool) -> Iterator[Row]:
+        """The students' rows. Whatever else the file has is noted."""
+        above = enumerate(self._rows[: self._header], start=1)
+        if titles := [str(row) for row, cells in above if any(map(str.strip, cells))]:
+            self.notes.append(f"Skipped {named('row', titles)}, above the table.")
+        skipped: list[str] = []
+        for row in self._body(skipped):
+            if any(map(str.strip, self._rows[row.number - 1][self._right :])):
+                raise SheetError(
+                    f"Row {row.number} has cells to the right of the last heading. Delete them, "
+                    "or move the row's cells back if they have slipped."
+                )
+            if is_student(row):
+                yield row
+            else:
+                skipped.append(f"{row.number} ({quoted(next(filter(None, row.cells)))})")
+        if skipped:
+            self.notes.append(f"Skipped {named('row', skipped)}: not a student.")
+
+    def preview(self) -> Iterator[Row]:
+        """The rows of `body`, for a look ahead that leaves no notes."""
+        return self._body([])
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        return list(islice(self.preview(), _SAMPLE_SIZE))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return [folded(heading).replace(" ", "") for heading in self.headings]
+
+    def find(self, pattern: str, otherwise: int | None = None) -> int | None:
+        """The column with this English heading, in lower case without spaces, or a usual place."""
+        matches = (c for c, words in enumerate(self._words) if re.fullmatch(pattern, words))
+        return next(matches, otherwise)
+
+    def texts(self, column: int) -> list[str]:
+        return [text for row in self.sample if (text := row.cell(column)) not in BLANKS]
+
+    def holds(self, test: Callable[[str], object], *columns: int) -> bool:
+        """Whether most of what is written in these columns passes a test."""
+        texts = [text for column in columns for text in self.texts(column)]
+        return 2 * sum(bool(test(text)) for text in texts) > len(texts)
+
+    def date_columns(self, before: int) -> list[int]:
+        return [column for column in range(before) if self.holds(is_date, column)]
+
+    def points(self, row: Row, column: int) -> float | None:
+        """The number in a cell that must hold one or nothing."""
+        text = row.cell(column)
+        if (points := number(text)) is None and text not in BLANKS:
+            raise SheetError(
+                f"Row {row.number}, column {self.column_name(column)} holds {quoted(text)}. "
+                "Write the points there as a number, or export the file again."
+            )
+        return points
+
+    def column_name(self, column: int) -> str:
+        return column_name(self._left + column, self.headings[column])
+
+    def skip_columns(self, columns: Iterable[int]) -> None:
+        if names := [self.column_name(column) for column in columns if self.texts(column)]:
+            self.notes.append(f"Skipped {named('column', names)}: not read as a question.")
+
+    @cached_property
+    def blocks(self) -> Blocks | None:
+        return self.blocks_from(1)
+
+    def blocks_from(self, column: int) -> Blocks | None:
+        """The first run of headings, here or to the right, that repeat with a rising number."""
+        shapes = [re.sub(r"\d+", "#", heading) for heading in self.headings]
+        digits = [re.findall(r"\d+", heading) for heading in self.headings]
+        first = next((c for c in range(column, self.width) if digits[c] == ["1"]), None)
+        if first is None:
+            return None
+        end = first
+        while end < self.width and digits[end] == digits[first]:
+            end += 1
+        size = end - first
+        while shapes[end : end + size] == shapes[first : first + size]:
+            end += size
+        return Blocks(range(first, end, size), size)
+
+    def label(self, column: int) -> str:
+        """Q7 for a column whose heading is numbered 7."""
+        digits = re.search(r"\d+", self.headings[column])
+        return f"Q{digits[0]}" if digits else ""
+
+
+def candidate_pages(rows: list[list[str]]) -> Iterator[Page]:
+    """The table under each of the first rows that are wide enough to be its header."""
+    filled = (
+        (index, width)
+        for index, row in enumerate(rows)
+        if (width := sum(bool(text.strip(PADDING)) for text in row))
+    )
+    top = list(islice(filled, _ROWS_SEARCHED))
+    widest = max((width for _, width in top), default=0)
+    wide = [index for index, width in top if width >= max(_FEWEST_COLUMNS, widest / 2)]
+    return (Page(rows, index) for index in wide[:_HEADERS_TRIED])

@@ -1,0 +1,214 @@
+"""Who counts: a teacher's decisions, placeholder identifiers and repeats, for every layout."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .answer_sheet import AnswerSheet, CellState, Repeat, Responses, SheetError, SheetQuestion
+from .decisions import Attempts, Decisions
+from .limits import MAX_IDENTIFIER_LENGTH
+from .marking import cell_points, mark
+from .phrases import listed, named, quoted
+
+Value = TypeVar("Value")
+
+_PLACEHOLDER = re.compile(r"[0\W_]+|9{4,}|x{3,}|an[oóô]n[iy]+e?m\w*|anon|unknown|n/a|none", re.I)
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
+# With no names to go by, more rows than this under one identifier are not one person's attempts.
+_MOST_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Every finished attempt in a file. An identifier is "" where the file has none."""
+
+    sheet: AnswerSheet
+    # Each attempt's place in time. None on paper, where a repeated identifier is a slip.
+    order: Sequence[float] | None = None
+
+
+def is_placeholder(identifier: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(identifier))
+
+
+def settle(draft: Draft, decisions: Decisions) -> AnswerSheet:
+    sheet = _with_full_points(draft.sheet, decisions.get("full_points", {}))
+    left_out = set(decisions.get("left_out_rows", ()))
+    kept = [index for index, row in enumerate(sheet.rows) if row not in left_out]
+    if not kept:
+        raise SheetError("Every student's row is left out. Keep at least one.")
+    notes = []
+    if gone := [row for row in sheet.rows if row in left_out]:
+        notes.append(f"Left out {_rows(gone)}, as you asked.")
+    sheet = _identify(sheet, decisions.get("identifiers", {}), kept, paper=draft.order is None)
+
+    repeated = _repeated(sheet, kept)
+    rule = decisions.get("attempts", "latest")
+    counting = _choose_attempts(sheet, repeated, draft.order, rule)
+    repeats = tuple(
+        Repeat(
+            sheet.identifiers[indices[0]],
+            sheet.names[indices[0]],
+            tuple(sheet.rows[index] for index in indices),
+            None if chosen is None else sheet.rows[chosen],
+        )
+        for indices, chosen in zip(repeated, counting, strict=True)
+    )
+    if repeats:
+        who = listed([quoted(repeat.identifier) for repeat in repeats])
+        if draft.order is None:
+            notes.append(f"More than one row has the identifier {who}. Each row is kept.")
+        else:
+            notes.append(f"More than one attempt by {who}. The {rule} one counts.")
+            superseded = {index for indices in repeated for index in indices} - set(counting)
+            kept = [index for index in kept if index not in superseded]
+    if len(kept) < len(sheet.rows):
+        sheet = _without_unseen_questions(_only(sheet, kept))
+    present = set(sheet.identifiers) if sheet.absent else set()
+    absent = tuple(dict.fromkeys(who for who in sheet.absent if who[0] not in present))
+    return replace(sheet, repeats=repeats, absent=absent, notes=(*sheet.notes, *notes))
+
+
+def _rows(rows: Sequence[int]) -> str:
+    return named("row", list(map(str, rows)))
+
+
+def _with_full_points(sheet: AnswerSheet, full_points: dict[str, float]) -> AnswerSheet:
+    if not full_points:
+        return sheet
+    for label, points in full_points.items():
+        if not 0 < points < 1e6:
+            raise SheetError(f"Give question {quoted(label)} full points above 0, such as 1.")
+
+    def decided(questions: tuple[SheetQuestion, ...]) -> tuple[SheetQuestion, ...]:
+        return tuple(
+            replace(q, full_points=full_points.get(q.label, q.full_points)) if q.full_points else q
+            for q in questions
+        )
+
+    by_version = {version: decided(own) for version, own in sheet.version_questions.items()}
+    return replace(sheet, questions=decided(sheet.questions), version_questions=by_version)
+
+
+def _placeholders(sheet: AnswerSheet, *, paper: bool) -> set[str]:
+    counts = Counter(sheet.identifiers)
+    if len(counts) == 1 and len(sheet.rows) > 1:
+        names = set(sheet.names)
+        if len(names) > 1 or (len(sheet.rows) > _MOST_ATTEMPTS and (paper or not any(names))):
+            return set(counts)
+    # A lone 0 among other numbers may be the first of a count.
+    suspects = [text for text, count in counts.items() if count > 1 or len(counts) == 1]
+    return set(filter(is_placeholder, suspects))
+
+
+def _identify(
+    sheet: AnswerSheet, corrected: dict[str, str], kept: list[int], *, paper: bool
+) -> AnswerSheet:
+    given, notes = list(sheet.identifiers), []
+    if placeholders := _placeholders(sheet, paper=paper) - {""}:
+        given = ["" if text in placeholders else text for text in given]
+        shown = listed(sorted(map(quoted, placeholders)))
+        notes.append(f"The identifier {shown} names nobody, so each such row is its own student.")
+    if corrected:
+        given = [
+            corrected.get(str(row), "").strip() or text
+            for row, text in zip(sheet.rows, given, strict=True)
+        ]
+    if not any(sheet.identifiers) and not any(given):
+        stand_in = "name" if any(sheet.names) else "row number"
+        notes.append(f"The file has no identifier column, so each student's {stand_in} is used.")
+    elif lacking := [sheet.rows[index] for index in kept if not given[index]]:
+        notes.append(f"No identifier in {_rows(lacking)}: the name or row is used.")
+    identifiers = [
+        own or name or f"Row {row}"
+        for own, name, row in zip(given, sheet.names, sheet.rows, strict=True)
+    ]
+    if len(longest := max(identifiers, key=len)) > MAX_IDENTIFIER_LENGTH:
+        raise SheetError(
+            f"Row {sheet.rows[identifiers.index(longest)]} names its student with more than "
+            f"{MAX_IDENTIFIER_LENGTH} characters. Shorten {quoted(longest)}."
+        )
+    if rounded := next(filter(_ROUNDED_NUMBER.fullmatch, given), None):
+        notes.append(
+            f"A spreadsheet has rounded identifiers such as {quoted(rounded)}. "
+            "Enter them again in a column formatted as text."
+        )
+    # Rounding gives different students one identifier, which must not make them attempts.
+    known = [bool(text) and not (rounded and _ROUNDED_NUMBER.fullmatch(text)) for text in given]
+    return replace(
+        sheet, identifiers=tuple(identifiers), identified=tuple(known), notes=(*sheet.notes, *notes)
+    )
+
+
+def _repeated(sheet: AnswerSheet, kept: list[int]) -> list[list[int]]:
+    """The students who share an identifier. Names that stand in for one are not unique."""
+    if len(set(sheet.identifiers)) == len(sheet.identifiers):
+        return []
+    sharing = defaultdict(list)
+    for index in kept:
+        if sheet.identified[index]:
+            text = sheet.identifiers[index]
+            sharing[text.casefold() if "@" in text else text].append(index)
+    return [indices for indices in sharing.values() if len(indices) > 1]
+
+
+def _choose_attempts(
+    sheet: AnswerSheet, repeated: list[list[int]], order: Sequence[float] | None, rule: Attempts
+) -> list[int | None]:
+    if order is None or not repeated:
+        return [None] * len(repeated)
+    if rule == "highest":
+        marks = mark(sheet.questions, sheet.responses)
+        totals = np.nansum(cell_points(sheet.questions, sheet.responses, marks), axis=1)
+        if sheet.extra_points is not None:
+            totals += sheet.extra_points[:, 0]
+        totals = totals.round(3)
+        return [max(indices, key=lambda i: (totals[i], order[i], i)) for indices in repeated]
+    pick = min if rule == "first" else max
+    return [pick(indices, key=lambda i: (order[i], i)) for indices in repeated]
+
+
+def _picked(values: tuple[Value, ...], indices: list[int]) -> tuple[Value, ...]:
+    return tuple(values[index] for index in indices) if values else ()
+
+
+def _cells(responses: Responses, where: list[int] | tuple[slice, NDArray[np.intp]]) -> Responses:
+    points = None if responses.points is None else responses.points[where]
+    return Responses(responses.choices[where], responses.states[where], points)
+
+
+def _only(sheet: AnswerSheet, kept: list[int]) -> AnswerSheet:
+    return replace(
+        sheet,
+        identifiers=_picked(sheet.identifiers, kept),
+        identified=_picked(sheet.identified, kept),
+        names=_picked(sheet.names, kept),
+        groups=_picked(sheet.groups, kept),
+        rows=_picked(sheet.rows, kept),
+        versions=_picked(sheet.versions, kept),
+        other_identifiers=tuple(_picked(column, kept) for column in sheet.other_identifiers),
+        responses=_cells(sheet.responses, kept),
+        extra_points=None if sheet.extra_points is None else sheet.extra_points[kept],
+    )
+
+
+def _without_unseen_questions(sheet: AnswerSheet) -> AnswerSheet:
+    """A pooled question may have been drawn only in attempts that do not count."""
+    seen = (sheet.responses.states != CellState.NOT_SHOWN.value).any(axis=0)
+    if sheet.versions or seen.all() or not seen.any():
+        return sheet
+    unseen = [
+        quoted(sheet.questions[i].text or sheet.questions[i].label) for i in np.where(~seen)[0]
+    ]
+    columns = np.flatnonzero(seen)
+    return replace(
+        sheet,
+        questions=_picked(sheet.questions, columns.tolist()),
+        responses=_cells(sheet.responses, (slice(None), columns)),
+        notes=(*sheet.notes, f"Skipped {named('question', unseen)}: in no attempt that counts."),
+    )

@@ -1,0 +1,102 @@
+"""Versions of a paper: their names, and which of their keys marks each sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from .answer_sheet import NO_CHOICE, CellState, Responses, SheetError, SheetQuestion
+from .cells import Kind, kind_of, plain_form
+from .marking import mark
+from .phrases import named, quoted
+from .vocabulary import Role, folded, is_key_label, role_of
+
+ByVersion = Mapping[str, tuple[SheetQuestion, ...]]
+
+_SHORT_NAME = re.compile(r"[a-z]|\d{1,3}")
+# A few sheets with a version that has no key are slips. Many mean that its key is missing.
+_MOST_SLIPS, _SHARE_OF_SLIPS = 2, 0.15
+
+
+@lru_cache(maxsize=1024)
+def version_name(text: str) -> str:
+    """One spelling for "a", "Version A" and "Form A", and "" for a blank."""
+    if kind_of(text) < Kind.MARK:
+        return ""
+    name = version_in_label(text) or plain_form(text)
+    return (name.lstrip("0") or "0") if name.isdecimal() else name
+
+
+def version_in_label(label: str) -> str:
+    """The version that "KEY A", "Version B key" or "Form 2" names, or ""."""
+    words = re.sub(r"(?<=[a-z])(?=\d)", " ", folded(label)).split()
+    names = [word for word in words if _SHORT_NAME.fullmatch(word)]
+    rest = " ".join(word for word in words if word not in names)
+    if len(names) == 1 and (is_key_label(label) or role_of(rest) is Role.VERSION):
+        return names[0].upper()
+    return ""
+
+
+def common_questions(by_version: ByVersion) -> tuple[SheetQuestion, ...]:
+    """Each place on the page, with its key only if the versions that have it agree."""
+    questions = []
+    for own in zip(*by_version.values(), strict=True):
+        keys = {question.accepted for question in own if question.accepted or question.full_points}
+        full_points = max(filter(None, (question.full_points for question in own)), default=None)
+        accepted = keys.pop() if len(keys) == 1 else ()
+        questions.append(replace(own[0], accepted=accepted, full_points=full_points))
+    return tuple(questions)
+
+
+def assign_versions(
+    versions: list[str], by_version: ByVersion, responses: Responses, rows: Sequence[int]
+) -> tuple[list[str], list[str]]:
+    """Each sheet's version, with the best-scoring one for an empty or unknown one, and notes."""
+    sizes = Counter(versions)
+    for version, size in sizes.items():
+        is_many = size > _SHARE_OF_SLIPS * len(rows) and (size > _MOST_SLIPS or len(by_version) < 2)
+        if version and version not in by_version and is_many:
+            raise SheetError(
+                f"Row {rows[versions.index(version)]} has version {quoted(version)}, but there is "
+                f"a key only for {named('version', list(map(quoted, by_version)))}. Add its key."
+            )
+    lost = [student for student, version in enumerate(versions) if version not in by_version]
+    if not lost:
+        return versions, []
+    points = None if responses.points is None else responses.points[lost]
+    sheets = Responses(responses.choices[lost], responses.states[lost], points)
+    names = sorted(by_version, key=lambda version: -sizes[version])
+    scores = [np.nansum(mark(by_version[name], sheets), axis=1) for name in names]
+    versions = list(versions)
+    for student, best in zip(lost, np.argmax(scores, axis=0).tolist(), strict=True):
+        versions[student] = names[best]
+    given = named("row", [f"{rows[student]} ({versions[student]})" for student in lost])
+    return versions, [f"No known version in {given}: the one that scores best is used."]
+
+
+def fit_cells_to_keys(
+    versions: list[str], by_version: ByVersion, responses: Responses, rows: Sequence[int]
+) -> list[str]:
+    """Hide cells past a version's end, and allow several marks where its key does. Gives notes."""
+    choices, states = responses.choices, responses.states
+    taken = np.array(versions)
+    overran = np.zeros(len(rows), np.bool_)
+    for version, questions in by_version.items():
+        students = np.flatnonzero(taken == version)
+        for column, question in enumerate(questions):
+            if not question.accepted and not question.full_points:
+                overran[students] |= states[students, column] != CellState.OMITTED.value
+                states[students, column], choices[students, column] = CellState.NOT_SHOWN, NO_CHOICE
+                if responses.points is not None:
+                    responses.points[students, column] = np.nan
+            elif any(len(answer) > 1 for answer in question.accepted):
+                states[students[choices[students, column] != NO_CHOICE], column] = (
+                    CellState.ANSWERED
+                )
+    if not overran.any():
+        return []
+    shown = named("row", [str(rows[student]) for student in np.flatnonzero(overran)])
+    return [f"Marks past the end of the version's key in {shown} do not count."]
