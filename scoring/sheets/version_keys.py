@@ -98,5 +98,5 @@ def fit_cells_to_keys(
                 )
     if not overran.any():
         return []
-    shown = named("row", [str(rows[student]) for student in np.flatnonzero(overran)])
+    shown = named("row", [str(rows[student]) for student in np.flatnonzero(overran).tolist()])
     return [f"Marks past the end of the version's key in {shown} do not count."]

@@ -1,7 +1,7 @@
 """Which sittings count, in what order they were sat, and on which version."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from ..answer_sheet import SheetError
 from ..dates import moments
@@ -50,7 +50,7 @@ def fill_in_versions(sittings: list[Sitting]) -> list[str]:
     lacking = [sitting for sitting in sittings if not sitting.version]
     if not sizes or not lacking:
         return []
-    keys = defaultdict(set)
+    keys: dict[str | None, set[tuple[Hashable, str]]] = defaultdict(set)
     for sitting in sittings:
         keys[sitting.version].update((cell.question, cell.key) for cell in sitting.cells)
     for sitting in lacking:

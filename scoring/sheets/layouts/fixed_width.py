@@ -16,7 +16,8 @@ from .bands import guess_positions, is_record
 __all__ = ["cut", "guess_positions", "is_lines", "lines_of"]
 
 _ROWS_SEARCHED = 200
-_SHORTEST_RECORD = 12
+# What follows the comma in a name: the rest of the name, its padding, and other parts.
+_REST_OF_RECORD = re.compile(r".*  .*|(?=.* ).{12,}")
 
 
 def is_lines(table: Table) -> bool:
@@ -24,8 +25,7 @@ def is_lines(table: Table) -> bool:
     filled = ([text for text in row if text.strip()] for row in table.rows)
     top = list(islice(filter(None, filled), _ROWS_SEARCHED))
     whole = sum(
-        len(row) == 1 or (len(row) == 2 and len(row[1]) >= _SHORTEST_RECORD and " " in row[1])
-        for row in top
+        len(row) == 1 or (len(row) == 2 and bool(_REST_OF_RECORD.fullmatch(row[1]))) for row in top
     )
     return 5 * whole > 4 * len(top)
 
@@ -89,7 +89,7 @@ def cut(
 
     described = [
         f"the {part} from characters {first}-{last}"
-        for part, (first, last) in {**spans, "answers": positions["answers"]}.items()
+        for part, (first, last) in [*spans.items(), ("answers", positions["answers"])]
     ]
     described += [f"the key from line {key_line}"] if key_line else []
     notes = [f"Read {listed(described)}."]

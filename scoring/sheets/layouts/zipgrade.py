@@ -43,10 +43,10 @@ def read_standard(page: Page) -> Export | None:
     people = _people(page, first_name=4, identifier=2)
     version = page.find("keyversion", 9 if blocks.first == 10 else None)
     used: dict[str | None, set[int]] = defaultdict(set)
-    weighted = set()
+    weighted = False
     for row in page.preview():
         used[_version(row, version)].update(c for c in blocks.starts if row.cells[c])
-        weighted.update(c for c in blocks.starts if (number(row.cells[c]) or 0) > 1)
+        weighted |= any((number(row.cells[column]) or 0) > 1 for column in blocks.starts)
     page.skip_columns(range(blocks.starts.stop, page.width))
     labels = {column: page.label(column) for column in blocks.starts}
     worth = None if weighted else 1

@@ -62,7 +62,8 @@ def read_plain(
     else:
         raise _missing_key(counts[columns], scanned=outline.is_scanned)
 
-    by_version, version_notes = answers.by_version, []
+    by_version = answers.by_version
+    version_notes: list[str] = []
     if keyless:
         by_version = dict.fromkeys(sorted(set(versions)), by_version[""])
     else:

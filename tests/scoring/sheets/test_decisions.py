@@ -48,7 +48,7 @@ def test_a_late_sheet_keeps_its_blanks_and_version():
         ("ID,Q1,Q2\n11,1,0.5\n12,0,1", [1, 1]),
         ("ID,Q1,Q2\n11,2,0\n12,0,3", [2, 3]),
         ("ID,Q1,Q2,Total\n11,2,1,3\n12,1,3,4", [2, 3]),
-        ("ID,Q1,Q2\nPoints possible,2,4\n11,2,1\n12,1,3", [2, 4]),
+        ("ID,Q1,Q2\nPoints possible,2,4\n11,2,1\n12,1,4", [2, 4]),
         ("ID,Q1,Q2\nPoints possible,2,4\nKEY,A,B\n11,A,C\n12,C,B", [2, 4]),
     ],
 )

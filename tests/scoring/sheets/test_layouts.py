@@ -167,7 +167,7 @@ def test_anonymous_forms_fall_back_on_a_typed_number():
 def test_a_single_late_sheet(name):
     whole, rows = read_sample(name), rows_of(name)
     start = whole.rows[0] - 1
-    own = [row for row in rows[start:] if row[:2] == rows[start][:2]]
+    own = [row for row in rows[start:] if row[:3] == rows[start][:3]]
     top = rows[:start] if name in HEADERLESS else rows[:1]
     late = read_sheet(saved(top + own), keyless=True)
     assert late.identifiers == whole.identifiers[:1]
