@@ -72,7 +72,8 @@ class Tally:
 
     def is_essay(self) -> bool:
         """Most files give no question type, but no two students write the same essay."""
-        if any(cell.essay for cell in self.cells):
+        typed = [cell.essay for cell in self.cells if cell.answer or cell.essay]
+        if 2 * sum(typed) > len(typed):
             return True
         answers = self.answers()
         if any(cell.awaits_grading for cell in self.cells) and 2 * len(answers) >= answers.total():

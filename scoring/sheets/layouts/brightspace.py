@@ -60,7 +60,10 @@ def read(page: Page) -> Export | None:
         )
         for row in page.body():
             question = tuple(row.cells[match + c] for c in (_SECTION, _NUMBER, _TEXT))
-            attempts[tuple(row.cells[: identity + 2])][question].append(row)
+            who = [row.cell(column) for column in people.identifying]
+            attempts[
+                *(who if any(who) else row.cells[:identity]), *row.cells[identity : identity + 2]
+            ][question].append(row)
         has_ends = bool(page.texts(match + _END))
         for questions in attempts.values():
             first = next(iter(questions.values()))[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..answer_sheet import SheetError
 from ..building import Cell, Export, Sitting
 from ..cells import is_number, number
 from .page import Page, Row
@@ -22,6 +23,12 @@ def read_classic(page: Page) -> Export | None:
     }
     if not questions:
         return None
+    for column, heading in enumerate(page.headings[:-1]):
+        if _CLASSIC_QUESTION.fullmatch(heading) and column not in questions:
+            raise SheetError(
+                f"Column {page.column_name(column + 1)} should be headed by the points possible "
+                "for the question before it. Write that number there, or export the file again."
+            )
     first, end = min(questions), max(questions) + 2
     submitted = next(iter(page.date_columns(first)), first - 1)
     attempt = page.find("attempt", submitted + 1 if submitted + 1 < first else None)

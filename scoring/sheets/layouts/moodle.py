@@ -81,6 +81,9 @@ def _response_cell(slot: int, label: str, question: str, response: str, right: s
     key = answer(right)
     if question in BLANKS:
         return Cell(slot, answer(response), key=key, label=label)
+    # A typed answer is among no options, and Moodle ignores its letter case by default.
+    if response not in parts and response.casefold() == right.casefold():
+        response = right
     stem = _STEM.match(question)
     identity = (head, *sorted(parts), key)
     return Cell(identity, answer(response), key=key, text=stem[1] if stem else question)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..answer_sheet import SheetError
-from ..cells import PADDING, number
+from ..cells import PADDING, is_number, number
 from ..dates import is_date
 from ..phrases import column_name, named, quoted
 from ..vocabulary import folded, is_also_a_first_name, is_row_label
@@ -60,9 +60,9 @@ class Page:
             cells = self._trimmed(self._rows[index])
             if not (label := next(filter(None, cells), "")):
                 continue
-            is_alone = sum(map(bool, cells[:4])) == 1
-            is_summary = is_alone and is_row_label(label) and not is_also_a_first_name(label)
-            if is_summary or cells == header or (is_alone and cells.count("") == self.width - 1):
+            has_no_name = all(text in ("", label) or is_number(text) for text in cells[:4])
+            is_summary = has_no_name and is_row_label(label) and not is_also_a_first_name(label)
+            if is_summary or cells == header or (any(cells[:4]) and sum(map(bool, cells)) == 1):
                 skipped.append(f"{index + 1} ({quoted(label)})")
             else:
                 yield Row(index + 1, cells)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from functools import lru_cache
 
 from ..cells import Kind, kind_of, option_label
@@ -19,7 +20,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 @lru_cache(maxsize=8192)
 def as_text(cell: str) -> str:
     """One line of plain text. A picture leaves its file name, which may be all that differs."""
-    text = cell
+    text = unicodedata.normalize("NFC", cell)
     if _SIGN_OF_HTML.search(text):
         text = _PICTURE.sub(r" [\1] ", text).replace("<sup>", "^")
         text = _TAG.sub("", _BREAK.sub(" ", text))

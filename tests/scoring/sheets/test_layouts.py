@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from scoring.sheets import CellState, SheetError, cell_points, peek, read_sheet
+from scoring.sheets import CellState, MissingKeyError, SheetError, cell_points, peek, read_sheet
 
 from .exports import EXPECTED, LINES, SAMPLES, TRIPS, marks_of, read_sample, rows_of, saved, totals
 
@@ -166,8 +166,8 @@ def test_anonymous_forms_fall_back_on_a_typed_number():
 @every_sample
 def test_a_single_late_sheet(name):
     whole, rows = read_sample(name), rows_of(name)
-    start = whole.rows[0] - 1
-    own = [row for row in rows[start:] if row[:3] == rows[start][:3]]
+    start, width = whole.rows[0] - 1, 5 if "zipgrade" in name else 3
+    own = [row for row in rows[start:] if row[:width] == rows[start][:width]]
     top = rows[:start] if name in HEADERLESS else rows[:1]
     late = read_sheet(saved(top + own), keyless=True)
     assert late.identifiers == whole.identifiers[:1]
@@ -197,3 +197,38 @@ def test_damage_gives_a_sheet_or_a_sheet_error(name):
             peek(data)
             sheet = read_sample(name, data, keyless=rng.random() < 0.3)
             assert marks_of(sheet).shape == (len(sheet.identifiers), len(sheet.questions))
+
+
+def without_columns(name, heading):
+    rows = rows_of(name)
+    kept = [column for column, text in enumerate(rows[0]) if not re.search(heading, text)]
+    return [[row[column] for column in kept] for row in rows]
+
+
+def test_amc_without_ticks_or_its_topic_totals():
+    header, *body = without_columns("amc_export.csv", "TICKED|student")
+    topic = [sum(float(cell.replace(",", ".") or 0) for cell in row[4:9]) for row in body]
+    rows = [[*header, "cells"], *([*row, total] for row, total in zip(body, topic, strict=True))]
+    assert totals(read_sheet(saved(rows))) == EXPECTED["amc_export.csv"]["number_correct"]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [
+        ("google_forms_quiz.csv", r"\]$"),
+        ("moodle_responses.csv", r"Question|Right answer|Response 1[12]"),
+    ],
+)
+def test_answers_alone_need_a_key(name, heading):
+    whole, data = read_sample(name), saved(without_columns(name, heading))
+    with pytest.raises(MissingKeyError):
+        read_sheet(data)
+    count = len(read_sheet(data, keyless=True).questions)
+    sheet = read_sheet(data, saved([[q.accepted[0] for q in whole.questions[:count]]]))
+    np.testing.assert_array_equal(marks_of(sheet), marks_of(whole)[:, :count])
+
+
+@pytest.mark.parametrize("name", ["blackboard_long.csv", "microsoft_forms_quiz.xlsx"])
+def test_an_export_whose_columns_were_moved_is_refused(name):
+    with pytest.raises(SheetError, match="moved"):
+        read_sheet(saved(row[::-1] for row in rows_of(name)))
