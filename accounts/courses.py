@@ -1,10 +1,8 @@
-"""Changes to a course, its staff and its students."""
-
-from collections.abc import Mapping
+"""Changes to a course and its staff."""
 
 from django.db import transaction
 
-from accounts.models import Course, Membership, Student, User
+from accounts.models import Course, Membership, User
 
 
 class LastTeacherError(Exception):
@@ -29,13 +27,3 @@ def set_role(course: Course, *, user: User, role: str | None) -> None:
         course.memberships.update_or_create(user=user, defaults={"role": role})
     if not course.memberships.filter(role=Membership.Role.TEACHER, user__is_active=True).exists():
         raise LastTeacherError("A course needs a teacher. Add another one first.")
-
-
-def enrol(course: Course, names: Mapping[str, str]) -> dict[str, int]:
-    """Add the students that the course lacks; return every student's id by identifier."""
-    Student.objects.bulk_create(
-        [Student(course_id=course.pk, identifier=key, name=name) for key, name in names.items()],
-        batch_size=2000,
-        ignore_conflicts=True,
-    )
-    return dict(course.students.values_list("identifier", "pk"))

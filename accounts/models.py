@@ -84,13 +84,14 @@ class Student(models.Model):
     """A person in a course, who may have a sheet in each of its exams. Students do not sign in."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="students")
-    identifier = models.TextField()
+    # Not unique: a mis-bubbled number must not join one student's sheet to another's record.
+    identifier = models.TextField(blank=True)
     name = models.TextField(blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["course", "identifier"], name="one_student_an_id")
-        ]
+    email = models.TextField(blank=True)
+    other_identifiers = models.JSONField(default=list)
+    on_roster = models.BooleanField(default=False)
+    # The student's row of the uploaded roster, without its grades.
+    roster_cells = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.name or self.identifier

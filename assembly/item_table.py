@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import QueryDict
 
 from assembly.contents import Contents
-from scoring.services.sheets import sort_key
+from scoring.sorting import sort_key
 
 PAGE_SIZE = 25
 FILTERS_SHOWN = 6

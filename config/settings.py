@@ -75,7 +75,7 @@ TEMPLATES = [
         },
     }
 ]
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a blueprint with hundreds of content rules
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a topic and a text for each question of a large pool
 FORM_RENDERER = "config.form_renderer.FormRenderer"
 # Messages name students and exams, which should not linger in a cookie.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

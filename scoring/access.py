@@ -1,19 +1,22 @@
 """Fetching an exam or an upload is the permission check, as in accounts.access."""
 
+import re
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.http import Http404
+from django.http import Http404, QueryDict
 from django.shortcuts import get_object_or_404
 
 from accounts.access import require_teacher, taught_courses, visible_courses
 from accounts.models import User
-from scoring.models import Exam, Fit, Upload
+from scoring.models import Analysis, Exam, Fit, OriginalFile, Question, Release, Upload
 
 
 def exam_to_read(user: User, exam_id: UUID) -> Exam:
     exams = Exam.objects.filter(course__in=visible_courses(user))
-    return get_object_or_404(exams.select_related("course", "job", "fit__key"), pk=exam_id)
+    return get_object_or_404(
+        exams.select_related("course", "job", "fit__key", "release"), pk=exam_id
+    )
 
 
 def exam_to_change(user: User, exam_id: UUID) -> Exam:
@@ -26,6 +29,27 @@ def current_fit(exam: Exam) -> Fit:
     if exam.fit is None:
         raise Http404
     return exam.fit
+
+
+def shown_analysis(exam: Exam, query: QueryDict) -> Analysis:
+    """The whole class's, or with versions that have no map, the one that the address asks for."""
+    analyses, wanted = current_fit(exam).analyses, query.get("part", "")
+    return get_object_or_404(analyses, number=wanted if re.fullmatch("[0-9]{1,4}", wanted) else 1)
+
+
+def analysis_of(exam: Exam, question: Question) -> Analysis | None:
+    """None for a question that was dropped, or is on a version that nobody took."""
+    analyses = current_fit(exam).analyses.all()
+    return next((each for each in analyses if question.number in each.question_numbers), None)
+
+
+def original_files(exam: Exam) -> QuerySet[OriginalFile]:
+    files = OriginalFile.objects.filter(upload__exam=exam).order_by("pk")
+    return files.exclude(upload__state=Upload.State.DRAFT)
+
+
+def release_of(exam: Exam, number: int) -> Release:
+    return get_object_or_404(exam.releases.select_related("fit__key", "author"), number=number)
 
 
 def own_uploads(user: User) -> QuerySet[Upload]:

@@ -1,12 +1,22 @@
 """Reading and writing the files named on a command line. Bad input exits 2, with no traceback."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.core.management import CommandError
 
-from scoring.sheets import MAX_FILE_BYTES
+from scoring.answers import Answers
+from scoring.sheets import (
+    MAX_FILE_BYTES,
+    AnswerSheet,
+    MissingKeyError,
+    SheetError,
+    read_sheet,
+    write_csv,
+    write_xlsx,
+)
 
 
 def refuse(message: str) -> CommandError:
@@ -37,3 +47,24 @@ def check_output(path: Path, *inputs: Path | None) -> None:
 def write_output(path: Path, content: bytes) -> None:
     with _opening(path):
         path.write_bytes(content)
+
+
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], *, title: str
+) -> None:
+    as_workbook = path.suffix.lower() == ".xlsx"
+    write_output(
+        path, write_xlsx(header, rows, title=title) if as_workbook else write_csv(header, rows)
+    )
+
+
+def read_answers(
+    file: Path, key: Path | None, version_map: Path | None
+) -> tuple[AnswerSheet, Answers]:
+    try:
+        sheet = read_sheet(read_input(file), read_input(key) if key else None)
+        return sheet, Answers.of(sheet, read_input(version_map) if version_map else None)
+    except MissingKeyError as error:
+        raise refuse(f"{file}: {error} Name a key file with --key.") from error
+    except SheetError as error:
+        raise refuse(f"{file}: {error}") from error

@@ -1,64 +1,147 @@
 """What the reader understood of a file, in a form that is stored and shown before confirming."""
 
-from typing import TypedDict
+import re
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
 
 import numpy as np
 
-from scoring.sheets import NO_CHOICE, AnswerSheet, CellState, mark
+from scoring.answers import Answers, Indices, select
+from scoring.sheets import NO_CHOICE, AnswerSheet, CellState, has_own_points, mark
 
 STUDENTS_SHOWN = 6
 QUESTIONS_SHOWN = 30
+MAX_LISTED = 100
+# What scanners write for a digit that they cannot read, and what a spreadsheet makes of many.
+UNREADABLE = re.compile(r"[*?]|\d \d|\dE\+\d")
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheet: AnswerSheet
+    answers: Answers
+    students: Indices  # the rows of `sheet` that the exam does not hold already
 
 
 class PreviewRow(TypedDict):
     identifier: str
     name: str
     number_correct: int
-    # The text of each cell, and whether it is right.
-    cells: list[tuple[str, bool]]
+    # The text of each cell, and whether it is right; None if it was not shown.
+    cells: list[tuple[str, bool | None]]
+
+
+class DoubtfulRow(TypedDict):
+    row: int
+    identifier: str
+    name: str
+    doubt: str
 
 
 class Preview(TypedDict):
     layout: str
     students: int
+    questions: int
+    already_there: int
+    absent: int
     omissions: int
     double_marks: int
+    not_shown: int
     mean_correct: float
-    # Each question's label and its key, which is empty where the file holds marks.
+    has_own_points: bool
+    # Each question's label and its key, which is empty where the file does not tell.
     key: list[tuple[str, str]]
+    guessed_points: list[tuple[str, float]]
+    versions: list[tuple[str, int]]
+    pooled: bool
     rows: list[PreviewRow]
+    attempts: list[dict[str, Any]]  # each a Repeat
+    doubtful: list[DoubtfulRow]
     notes: list[str]
 
 
-def describe(sheet: AnswerSheet) -> Preview:
-    right = mark(sheet.questions, sheet.responses) == 1
-    states = sheet.responses.states
-    shown = range(min(len(sheet.questions), QUESTIONS_SHOWN))
+def describe(reading: Reading) -> Preview:
+    sheet, arrangement = reading.sheet, reading.answers.arrangement
+    questions = arrangement.questions
+    responses = select(reading.answers.responses, reading.students, np.arange(len(questions)))
+    marks = mark(questions, responses)
+    correct = (marks == 1).sum(axis=1)
+    states = np.bincount(responses.states.ravel(), minlength=len(CellState)).tolist()
+    sizes = Counter(reading.answers.printing_of[reading.students].tolist())
+
+    # Versions with no map have no column in common, so those of one version are shown.
+    order = reading.answers.printing_of[reading.students] * (not arrangement.pooled)
+    first = np.argsort(order, kind="stable")[:STUDENTS_SHOWN]
+
+    def cell(j: int, i: int) -> tuple[str, bool | None]:
+        choice, state = responses.choices[j, i], responses.states[j, i]
+        if state == CellState.NOT_SHOWN:
+            return "", None
+        if choice != NO_CHOICE:
+            text = questions[i].options[int(choice)]
+        elif state == CellState.ANSWERED and responses.points is not None:
+            text = f"{responses.points[j, i]:g}"
+        else:
+            text = "✱" if state == CellState.DOUBLE_MARKED else "–"
+        return text, bool(marks[j, i] == 1)
+
     return Preview(
         layout=sheet.layout,
-        students=len(right),
-        omissions=int(np.count_nonzero(states == CellState.OMITTED)),
-        double_marks=int(np.count_nonzero(states == CellState.DOUBLE_MARKED)),
-        mean_correct=float(right.sum() / len(right)),
-        key=[(question.label, " or ".join(question.accepted)) for question in sheet.questions],
+        students=len(correct),
+        questions=max(len(part.questions) for part in arrangement.parts()),
+        already_there=len(sheet.rows) - len(correct),
+        absent=len(sheet.absent),
+        omissions=states[CellState.OMITTED],
+        double_marks=states[CellState.DOUBLE_MARKED],
+        not_shown=states[CellState.NOT_SHOWN] if arrangement.pooled else 0,
+        mean_correct=float(correct.mean()),
+        has_own_points=has_own_points(questions, responses) or _has_extra_points(sheet),
+        key=[(question.label, " or ".join(question.accepted)) for question in questions],
+        guessed_points=[
+            (column.label, column.full_points)
+            for column in sheet.questions
+            if sheet.full_points_guessed and column.full_points is not None
+        ],
+        versions=[(p.label, sizes[k]) for k, p in enumerate(arrangement.printings) if p.label],
+        pooled=arrangement.pooled,
         rows=[
             PreviewRow(
-                identifier=sheet.identifiers[j],
-                name=sheet.names[j],
-                number_correct=int(right[j].sum()),
-                cells=[(_cell_text(sheet, j, i), bool(right[j, i])) for i in shown],
+                identifier=sheet.identifiers[student],
+                name=sheet.names[student],
+                number_correct=int(correct[j]),
+                cells=[cell(j, i) for i in range(min(len(questions), QUESTIONS_SHOWN))],
             )
-            for j in range(min(len(right), STUDENTS_SHOWN))
+            for j, student in zip(first.tolist(), reading.students[first], strict=True)
         ],
-        notes=list(sheet.notes),
+        attempts=[asdict(repeat) for repeat in sheet.repeats if repeat.kept is not None],
+        doubtful=_doubtful_rows(reading),
+        notes=[*sheet.notes, *arrangement.notes],
     )
 
 
-def _cell_text(sheet: AnswerSheet, student: int, question: int) -> str:
-    responses = sheet.responses
-    choice, state = responses.choices[student, question], responses.states[student, question]
-    if choice != NO_CHOICE:
-        return sheet.questions[question].options[int(choice)]
-    if state == CellState.ANSWERED and responses.points is not None:
-        return f"{responses.points[student, question]:g}"
-    return "✱" if state == CellState.DOUBLE_MARKED else "–"
+def _has_extra_points(sheet: AnswerSheet) -> bool:
+    return sheet.extra_points is not None and bool(sheet.extra_points.any())
+
+
+def _doubtful_rows(reading: Reading) -> list[DoubtfulRow]:
+    sheet, rows = reading.sheet, list[DoubtfulRow]()
+    shared = {row for repeat in sheet.repeats if repeat.kept is None for row in repeat.rows}
+    others_have_one = any(sheet.identified)
+    for j in reading.students.tolist():
+        identifier = sheet.identifiers[j] if sheet.identified[j] else ""
+        if not identifier:
+            doubt = "Missing" if others_have_one else ""
+        elif sheet.rows[j] in shared:
+            doubt = "Used twice"
+        else:
+            doubt = "Unreadable" if UNREADABLE.search(identifier) else ""
+        if doubt:
+            rows.append(
+                DoubtfulRow(
+                    row=sheet.rows[j], identifier=identifier, name=sheet.names[j], doubt=doubt
+                )
+            )
+        if len(rows) == MAX_LISTED:
+            break
+    return sorted(rows, key=lambda row: row["identifier"])

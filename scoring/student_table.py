@@ -3,7 +3,9 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F, Q, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Greatest
 from django.http import QueryDict
 
 from scoring.models import Fit
@@ -14,6 +16,7 @@ PAGE_SIZE = 25
 COLUMNS = {
     "student": ("Student", F("sheet__identifier_key"), False),
     "name": ("Name", F("sheet__name_key"), False),
+    "points": ("Points", F("points"), True),
     "correct": ("Number correct", F("number_correct"), True),
     "score": ("Score", F("score"), True),
     "range": ("90% range", F("low"), True),
@@ -21,31 +24,49 @@ COLUMNS = {
 }
 
 
+def search_text(query: QueryDict) -> str:
+    return query.get("search", "").replace("\0", "").strip()[:100]
+
+
+def sheet_matches(search: str, path: str = "") -> Q:
+    """Sheets, reached by `path`, whose identifier or name holds every word."""
+    every = Q()
+    for word in search.split():
+        lookups = {"identifier__icontains": word, "name__icontains": word}
+        # Keys pad their numbers with zeros, so they are searched for words only.
+        if folded(word).isalpha():
+            lookups["name_key__contains"] = folded(word)
+        every &= Q(*((path + name, text) for name, text in lookups.items()), _connector=Q.OR)
+    return every
+
+
+def _scaling(fit: Fit) -> Combinable:
+    """From a student's own questions to the whole exam's, where they were shown only some."""
+    if not fit.exam.pooled:
+        return Value(1.0)
+    return Value(float(fit.questions)) / Greatest(F("shown"), 1)
+
+
 def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
     sort = query.get("sort", "")
     if sort.removeprefix("-") not in COLUMNS:
         sort = "-score"
     sorted_by, descending = sort.removeprefix("-"), sort.startswith("-")
-    search = query.get("search", "").replace("\0", "").strip()[:100]
+    search = search_text(query)
 
     scores = fit.scores.annotate(
-        difference=F("score") - F("number_correct"),
+        difference=F("score") - F("number_correct") * _scaling(fit),
         identifier=F("sheet__identifier"),
         name=F("sheet__name"),
     )
-    for word in search.split():
-        matches = Q(identifier__icontains=word) | Q(name__icontains=word)
-        # Keys pad their numbers with zeros, so they are searched for words only.
-        if folded(word).isalpha():
-            matches |= Q(sheet__name_key__contains=folded(word))
-        scores = scores.filter(matches)
+    scores = scores.filter(sheet_matches(search, "sheet__")).defer("packed_marks")
     order = COLUMNS[sorted_by][1]
     scores = scores.order_by(order.desc() if descending else order.asc(), "sheet")
 
     has_names = fit.exam.sheets.exclude(name="").exists()
     headings = []
     for key, (title, _, largest_first) in COLUMNS.items():
-        if key == "name" and not has_names:
+        if (key == "name" and not has_names) or (key == "points" and not fit.has_own_points):
             continue
         active = key == sorted_by
         next_descending = not descending if active else largest_first
@@ -62,6 +83,7 @@ def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
         "page": Paginator(scores, PAGE_SIZE).get_page(query.get("page")),
         "headings": headings,
         "has_names": has_names,
+        "fit": fit,
         "search": search,
         "sort": sort,
     }

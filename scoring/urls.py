@@ -1,37 +1,94 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
-from scoring.views import charts, courses, downloads, exams, norms, questions, studies, uploads
+from scoring.views import (
+    charts,
+    courses,
+    downloads,
+    exams,
+    gradebooks,
+    grades,
+    grid,
+    norms,
+    previews,
+    questions,
+    releases,
+    repairs,
+    rosters,
+    sheets,
+    studies,
+    uploads,
+)
 
-exam_patterns = [
+question_patterns = [
+    path("", questions.question, name="question"),
+    path("describe/", questions.describe, name="describe_question"),
+    path("repair/", repairs.repair, name="repair"),
+    path("charts/<slug:name>/", charts.question_chart, name="question_chart"),
+]
+
+release_patterns = [
+    path("", releases.release, name="release"),
+    path("grades.<slug:extension>", releases.download, name="download_grades"),
+    path("gradebook/", gradebooks.gradebook, name="gradebook"),
+]
+
+exam_patterns: list[URLPattern | URLResolver] = [
     path("", exams.exam, name="exam"),
     path("students/", exams.students, name="students"),
+    path("report/", exams.report, name="exam_report"),
     path("settings/", exams.exam_settings, name="exam_settings"),
     path("rescore/", exams.rescore, name="rescore"),
+    path("read-again/", exams.read_again, name="read_again"),
     path("delete/", exams.delete_exam, name="delete_exam"),
     path("scores.<slug:extension>", downloads.scores, name="download_scores"),
-    path("original/<slug:role>/", downloads.original, name="download_original"),
+    path("original/<int:file_id>/", downloads.original, name="download_original"),
     path("charts/<slug:name>/", charts.exam_chart, name="exam_chart"),
+    path("questions/", questions.questions, name="questions"),
+    path("questions/topics/", questions.topics, name="topics"),
+    path("questions/<int:number>/", include(question_patterns)),
+    path("grid/", grid.grid, name="grid"),
+    path("grid.<slug:extension>", grid.download, name="download_grid"),
+    path("sheets/", sheets.sheets, name="sheets"),
+    path("sheets/upload/", uploads.upload, name="upload_to_exam"),
+    path("sheets/type/", uploads.type_answers, name="type_for_exam"),
+    path("sheets/admit/", sheets.admit, name="admit_students"),
+    path("sheets/<int:sheet_id>/", sheets.sheet, name="sheet"),
+    path("sheets/<int:sheet_id>/identify/", sheets.identify, name="identify_sheet"),
+    path("sheets/<int:sheet_id>/place/", sheets.place, name="place_sheet"),
+    path("grades/", grades.grades, name="grades"),
+    path("grades/draft/", grades.draft, name="draft_grades"),
+    path("grades/advice/", studies.advice, name="advice"),
+    path("releases/<int:number>/", include(release_patterns)),
     path("studies/<slug:kind>/", studies.study, name="exam_study"),
     path("studies/<slug:kind>/start/", studies.start, name="start_exam_study"),
     path("studies/<slug:kind>/charts/<slug:name>/", studies.chart, name="exam_study_chart"),
     path("norm/", norms.norm, name="norm"),
     path("norm/chart/", norms.chart, name="norm_chart"),
     path("norm/remove/", norms.remove, name="remove_norm"),
-    path("questions/<int:number>/", questions.question, name="question"),
-    path("questions/<int:number>/key/", questions.change_key, name="change_key"),
-    path(
-        "questions/<int:number>/charts/<slug:name>/", charts.question_chart, name="question_chart"
-    ),
+]
+
+course_patterns = [
+    path("", courses.course, name="course"),
+    path("upload/", uploads.upload, name="upload_to_course"),
+    path("type/", uploads.type_answers, name="type_for_course"),
+    path("roster/", rosters.roster, name="roster"),
+    path("roster/remove/", rosters.remove, name="remove_roster"),
+]
+
+upload_patterns = [
+    path("", previews.preview, name="preview"),
+    path("columns/", previews.mark_columns, name="mark_columns"),
+    path("map.csv", previews.map_template, name="map_template"),
+    path("discard/", uploads.discard, name="discard_upload"),
 ]
 
 urlpatterns = [
     path("", courses.home, name="home"),
-    path("courses/<uuid:course_id>/", courses.course, name="course"),
-    path("courses/<uuid:course_id>/upload/", uploads.upload, name="upload_to_course"),
+    path("courses/<uuid:course_id>/", include(course_patterns)),
     path("upload/", uploads.upload, name="upload"),
+    path("upload/type/", uploads.type_answers, name="type_answers"),
     path("upload/sample/", uploads.try_sample, name="try_sample"),
     path("upload/template.csv", downloads.template, name="template"),
-    path("upload/<uuid:upload_id>/", uploads.preview, name="preview"),
-    path("upload/<uuid:upload_id>/discard/", uploads.discard, name="discard_upload"),
+    path("upload/<uuid:upload_id>/", include(upload_patterns)),
     path("exams/<uuid:exam_id>/", include(exam_patterns)),
 ]

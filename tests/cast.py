@@ -31,9 +31,13 @@ def run_queued_jobs():
         current_app.tasks[job.task].run(str(job.pk))
 
 
-def make_exam(course, teacher, content=None, title="Midterm", scored=True):
+def make_exam(course, teacher, content=None, title="Midterm", scored=True, version_map=None):
     sheet = uploads.NamedFile("midterm.csv", content or sample_class())
-    exam = uploads.confirm(uploads.receive(sender=teacher, sheet=sheet), title=title, course=course)
+    upload = uploads.receive(sender=teacher, sheet=sheet)
+    assert upload.preview, upload.problem
+    if version_map:
+        uploads.revise(upload, files={"map": uploads.NamedFile("map.csv", version_map)})
+    exam = uploads.confirm(upload, title=title, course=course)
     if scored:
         run_queued_jobs()
     exam.refresh_from_db()

@@ -210,7 +210,7 @@ def _sum_rule(value: Any, name: str, bank: Bank) -> SumRule:
         if not _holds_number(cell):
             raise RequestError(
                 f"{name}: item {quote(item)} has {quote(cell)} in column {quote(column)}, which "
-                "cannot be added up. Give every item a plain number there, or choose another column."
+                "cannot be added up. Give each item a plain number there, or choose another column."
             )
     return SumRule(column, _bounds(rule, name, whole=False))
 

@@ -9,7 +9,7 @@ from django import forms
 
 from assembly.bank_files import MAX_ITEMS
 from assembly.contents import Contents
-from scoring.services.sheets import sort_key
+from scoring.sorting import sort_key
 
 MAX_COUNT_RULES = 300
 

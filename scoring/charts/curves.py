@@ -1,9 +1,11 @@
 """The questions' curves: the paper's Figures 1 to 3."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from django.utils.text import Truncator
 from numpy.typing import NDArray
 
 from scoring.charts.style import (
@@ -11,6 +13,7 @@ from scoring.charts.style import (
     GREY,
     INK,
     PALE_BLUE,
+    SERIES,
     VERMILION,
     axis,
     compact,
@@ -19,7 +22,8 @@ from scoring.charts.style import (
     plain,
 )
 from scoring.engine import Model
-from scoring.models import Fit, Question
+from scoring.models import Analysis, Question
+from scoring.question_rows import FAULTS
 
 Floats = NDArray[np.float64]
 
@@ -54,23 +58,25 @@ def percentile_lines(model: Model) -> dict[str, Any]:
     }
 
 
-def all_probabilities(fit: Fit) -> go.Figure:
-    values = fit.model.free_curves.probability(scale_points(fit.model))
-    return _all_questions(fit, values, CHANCE_AXIS, "%{y:.0%} right")
+def all_probabilities(analysis: Analysis) -> go.Figure:
+    values = analysis.model.free_curves.probability(scale_points(analysis.model))
+    return _all_questions(analysis, values, CHANCE_AXIS, "%{y:.0%} right")
 
 
-def all_log_odds(fit: Fit) -> go.Figure:
-    values = BITS * fit.model.free_curves.log_odds(scale_points(fit.model))
-    return _all_questions(fit, values, axis("Log-odds of a right answer (bits)"), "%{y:.1f} bits")
+def all_log_odds(analysis: Analysis) -> go.Figure:
+    values = BITS * analysis.model.free_curves.log_odds(scale_points(analysis.model))
+    return _all_questions(
+        analysis, values, axis("Log-odds of a right answer (bits)"), "%{y:.1f} bits"
+    )
 
 
-def all_impacts(fit: Fit) -> go.Figure:
-    values = BITS * fit.model.curves.impact(scale_points(fit.model))
-    return _all_questions(fit, values, IMPACT_AXIS, "%{y:.3f} bits per point")
+def all_impacts(analysis: Analysis) -> go.Figure:
+    values = BITS * analysis.model.curves.impact(scale_points(analysis.model))
+    return _all_questions(analysis, values, IMPACT_AXIS, "%{y:.3f} bits per point")
 
 
-def question_probability(fit: Fit, question: Question) -> go.Figure:
-    model, i = fit.model, question.number - 1
+def question_probability(analysis: Analysis, question: Question) -> go.Figure:
+    model, i = analysis.model, analysis.column(question)
     theta = scale_points(model)
     free, scoring = (c.probability(theta)[:, i] for c in (model.free_curves, model.curves))
     hover = "%{y:.0%} right at a score of %{x:.0f}<extra></extra>"
@@ -79,7 +85,7 @@ def question_probability(fit: Fit, question: Question) -> go.Figure:
         traces.append(
             line(theta, scoring, "Used for scoring", VERMILION, "dash", hovertemplate=hover)
         )
-    centres, sizes, shares = np.reshape(fit.question_reports[i]["observed"], (-1, 3)).T
+    centres, sizes, shares = np.reshape(analysis.question_reports[i]["observed"], (-1, 3)).T
     traces.append(
         {
             "type": "scatter",
@@ -98,25 +104,49 @@ def question_probability(fit: Fit, question: Question) -> go.Figure:
     )
 
 
-def question_impact(fit: Fit, question: Question) -> go.Figure:
-    theta = scale_points(fit.model)
-    impacts = BITS * fit.model.curves.impact(theta)
+def question_impact(analysis: Analysis, question: Question) -> go.Figure:
+    theta = scale_points(analysis.model)
+    impacts = BITS * analysis.model.curves.impact(theta)
     hover = "%{y:.3f} bits per point at a score of %{x:.0f}<extra></extra>"
     traces = [
-        line(theta, impacts[:, question.number - 1], "This question", BLUE, hovertemplate=hover),
+        line(
+            theta, impacts[:, analysis.column(question)], "This question", BLUE, hovertemplate=hover
+        ),
         line(theta, impacts.mean(axis=1), "Average question", GREY, "dot", hovertemplate=hover),
     ]
     y = IMPACT_AXIS | {"rangemode": "tozero"}
-    return figure(traces, score_axis(fit.model), y, showlegend=True, **percentile_lines(fit.model))
+    return figure(
+        traces, score_axis(analysis.model), y, showlegend=True, **percentile_lines(analysis.model)
+    )
 
 
-def _all_questions(fit: Fit, values: Floats, y: dict[str, Any], reading: str) -> go.Figure:
+def question_options(analysis: Analysis, question: Question) -> go.Figure:
+    report = analysis.question_reports[analysis.column(question)]
+    others = cycle(SERIES[1:])
+    traces = [
+        line(
+            report["option_scores"],
+            option["curve"],
+            plain(Truncator(option["label"]).chars(24)) + (" (key)" if option["accepted"] else ""),
+            *(SERIES[0] if option["accepted"] else next(others)),
+            hovertemplate="%{y:.0%}",
+        )
+        for option in report["options"]
+    ]
+    x = axis("Score", showgrid=False, zeroline=False, hoverformat=".0f")
+    y = CHANCE_AXIS | axis("Chance")
+    return figure(traces, x, y, showlegend=True, hovermode="x unified")
+
+
+def _all_questions(
+    analysis: Analysis, values: Floats, y: dict[str, Any], reading: str
+) -> go.Figure:
     """One line for each column of `values` (points x questions); a click opens its question."""
-    theta = scale_points(fit.model)
+    theta = scale_points(analysis.model)
     hover = "%{fullData.name}<br>" + reading + " at a score of %{x:.0f}<extra></extra>"
     sound, suspect = [], []
     for question, report, curve in zip(
-        fit.exam.questions.all(), fit.question_reports, values.T, strict=True
+        analysis.questions, analysis.question_reports, values.T, strict=True
     ):
         trace = line(
             theta,
@@ -126,8 +156,10 @@ def _all_questions(fit: Fit, values: Floats, y: dict[str, Any], reading: str) ->
             meta={"url": question.get_absolute_url()},
             hovertemplate=hover,
         )
-        if report["reversed"] or report["better_option"]:
+        if report["flag"] in FAULTS:
             suspect.append(trace)
         else:
             sound.append(trace | {"line": {"color": PALE_BLUE, "width": 1.3}})
-    return figure(sound + suspect, score_axis(fit.model), y, **percentile_lines(fit.model))
+    return figure(
+        sound + suspect, score_axis(analysis.model), y, **percentile_lines(analysis.model)
+    )

@@ -9,7 +9,7 @@ from django.db.models.functions import Floor, Round
 
 from scoring.charts.curves import percentile_lines, scale_points, score_axis
 from scoring.charts.style import BLUE, PALE_BLUE, VERMILION, axis, compact, figure, line, plain
-from scoring.models import Fit, Score
+from scoring.models import Analysis, Score
 
 # Past this, students who would overlap on screen share a dot, so that hovering stays smooth.
 MAX_DOTS = 2500
@@ -17,12 +17,12 @@ MAX_NAMES = 12
 MAX_BARS = 40
 
 
-def differences(fit: Fit) -> go.Figure:
-    report = fit.class_report
-    shown, crowds = fit.scores.order_by("sheet"), dict[int, int]()
+def differences(analysis: Analysis) -> go.Figure:
+    report = analysis.class_report
+    shown, crowds = analysis.scores.order_by("sheet"), dict[int, int]()
     if report["students"] > MAX_DOTS:
         step = max(0.01, 2 * report["largest_shift"] * report["questions"] / MAX_DOTS)
-        cells = fit.scores.values("number_correct", level=Round(F("score") / step))
+        cells = analysis.scores.values("number_correct", level=Round(F("score") / step))
         crowds = dict(cells.annotate(first=Min("pk"), size=Count("*")).values_list("first", "size"))
         shown = Score.objects.filter(pk__in=crowds)
 
@@ -51,14 +51,14 @@ def differences(fit: Fit) -> go.Figure:
     )
 
 
-def distribution(fit: Fit) -> go.Figure:
-    model = fit.model
+def distribution(analysis: Analysis) -> go.Figure:
+    model = analysis.model
     width = int(np.ceil(model.questions / MAX_BARS))
     # Bars break at half points, so that whole-number scores fall evenly into them.
-    bars = fit.scores.values(bar=Floor((F("score") + 0.5) / width)).annotate(size=Count("*"))
+    bars = analysis.scores.values(bar=Floor((F("score") + 0.5) / width)).annotate(size=Count("*"))
     starts, sizes = np.array(bars.values_list("bar", "size")).T * [[width], [1]]
     theta = scale_points(model, 201)
-    expected = model.density.pdf(theta) * width * fit.class_report["students"]
+    expected = model.density.pdf(theta) * width * analysis.class_report["students"]
     traces = [
         {
             "type": "bar",
@@ -75,8 +75,8 @@ def distribution(fit: Fit) -> go.Figure:
     return figure(traces, x, axis("Students"), showlegend=True)
 
 
-def information(fit: Fit) -> go.Figure:
-    model = fit.model
+def information(analysis: Analysis) -> go.Figure:
+    model = analysis.model
     theta = scale_points(model, 201)
     amount = model.curves.information(theta)
     error = 1 / np.sqrt(np.maximum(amount, 1 / model.questions**2))

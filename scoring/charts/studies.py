@@ -6,18 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from scoring.charts.curves import scale_points, score_axis
-from scoring.charts.style import BLUE, GREEN, GREY, PURPLE, VERMILION, axis, figure, line, plain
+from scoring.charts.style import BLUE, GREY, SERIES, axis, figure, line, plain
 from scoring.engine import Model, TiltedScaledBeta
 from scoring.fit_settings import GradeShare
 from scoring.forms.methods import METHOD_NAMES
-
-METHOD_STYLES = {
-    "optimal": (BLUE, "solid"),
-    "sum": (VERMILION, "dash"),
-    "published": (GREEN, "dashdot"),
-    "cs-mle": (PURPLE, "dot"),
-}
-PENALTY_STYLES = [*METHOD_STYLES.values(), (GREY, "longdash"), ("#e69f00", "solid")]
 
 
 def bias(result: dict[str, Any]) -> go.Figure:
@@ -31,9 +23,7 @@ def error(result: dict[str, Any]) -> go.Figure:
 def losses(result: dict[str, Any]) -> go.Figure:
     traces = [
         line(result["lambda_f"], row, f"λH = {value:g}", *style, hovertemplate="%{y:.4f}")
-        for value, row, style in zip(
-            result["lambda_h"], result["loss"], PENALTY_STYLES, strict=True
-        )
+        for value, row, style in zip(result["lambda_h"], result["loss"], SERIES, strict=True)
     ]
     x = axis("Curve penalty λF", type="log", dtick=1)
     return figure(traces, x, axis("Loss (nats per answer)"), showlegend=True, hovermode="x unified")
@@ -62,7 +52,7 @@ def norm(
     return figure(
         traces,
         score_axis(model),
-        axis("Share of the class at each point", tickformat=".0%", rangemode="tozero"),
+        axis("Share of the class", tickformat=".0%", rangemode="tozero"),
         showlegend=True,
         shapes=[edge | {"x0": x, "x1": x} for x in starts[:-1].tolist()],
         annotations=[
@@ -81,7 +71,7 @@ def _by_method(simulation: dict[str, Any], measure: str, y: dict[str, Any]) -> g
             *style,
             hovertemplate="%{y:.2f}",
         )
-        for method, style in METHOD_STYLES.items()
+        for method, style in zip(METHOD_NAMES, SERIES, strict=False)
     ]
     x = axis("True level", zeroline=False, hoverformat=".0f")
     return figure(traces, x, y, showlegend=True, hovermode="x unified")

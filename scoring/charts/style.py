@@ -22,6 +22,14 @@ PALE_BLUE = "rgba(0, 114, 178, 0.32)"
 INK = "#1c2733"
 GREY = "#5b6876"
 GRID = "#e9edf1"
+SERIES = [
+    (BLUE, "solid"),
+    (VERMILION, "dash"),
+    (GREEN, "dashdot"),
+    (PURPLE, "dot"),
+    (GREY, "longdash"),
+    ("#e69f00", "longdashdot"),
+]
 
 
 def plain(text: str) -> str:

@@ -78,4 +78,5 @@ class GradeShareRows(GradeRows):
 
 
 _SIZES: dict[str, Any] = {"extra": 2, "max_num": MAX_GRADES, "absolute_max": MAX_GRADES}
+GradeFormSet: Any = forms.formset_factory(GradeForm, GradeRows, **_SIZES)
 ShareFormSet: Any = forms.formset_factory(GradeShareForm, GradeShareRows, **_SIZES)

@@ -1,25 +1,31 @@
 """Scoring an exam in the worker."""
 
-from typing import Unpack, cast
+from typing import Any, Unpack, cast
 
+import numpy as np
 from django.db import transaction
 
 from accounts.models import User
 from jobs import queueing
+from jobs.models import Job
 from jobs.running import Attempt, JobError
 from scoring import engine
-from scoring.fit_settings import FitSettings, engine_options
-from scoring.models import Exam, KeyRevision, Question, Score
-from scoring.reports import report_class, report_questions
-from scoring.services.sheets import load_responses, read_original, store_sheets
-from scoring.sheets import SheetError, SheetQuestion, mark
+from scoring.answers import MarkedPart
+from scoring.fit_settings import FitSettings
+from scoring.models import Analysis, Exam, Fit, KeyRevision, Score, Upload
+from scoring.reports import report_class, report_groups, report_questions
+from scoring.services.identities import forget_students_without_sheets
+from scoring.services.importing import read_upload, store_upload
+from scoring.services.sheets import StoredSheets, load_sheets
+from scoring.sheets import SheetError, cell_points, has_own_points, weights
+from scoring.sheets.versions import find_misplaced
 
 
 @transaction.atomic
 def start_fit(exam: Exam, *, user: User, **changes: Unpack[FitSettings]) -> None:
     """Score the exam on its latest key. This replaces any scoring still under way."""
     locked = Exam.objects.select_for_update().get(pk=exam.pk)
-    settings = chosen_settings(locked) | changes
+    settings = {k: v for k, v in (chosen_settings(locked) | changes).items() if v is not None}
     if locked.job:
         queueing.cancel(locked.job)
     exam.job = queueing.submit(
@@ -38,77 +44,155 @@ def chosen_settings(exam: Exam) -> FitSettings:
 @transaction.atomic
 def delete_exam(exam: Exam) -> None:
     """Delete the exam, its files, and the students who had no other sheet."""
+    Job.objects.filter(exam_study__fit__exam=exam).delete()
     if exam.job:
         exam.job.delete()
-    exam.upload.delete()
-    exam.course.students.filter(sheets=None).delete()
+    exam.delete()
+    forget_students_without_sheets(exam.course)
 
 
-def keyed_questions(questions: list[Question], key: KeyRevision) -> list[SheetQuestion]:
-    return [
-        SheetQuestion(
-            label=question.label,
-            options=tuple(question.options),
-            accepted=tuple(key.accepted(question)),
-            full_points=key.entries[str(question.pk)]["full_points"],
-        )
-        for question in questions
-    ]
+def released_models(exam: Exam, key: KeyRevision, settings: FitSettings) -> dict[str, engine.Model]:
+    """The curves that stay frozen, by version: those released, while key and settings stand."""
+    fit = exam.release.fit if exam.release else None
+    if fit is None or (fit.key.entries, fit.settings) != (key.entries, settings):
+        return {}
+    return {analysis.label: analysis.model for analysis in fit.analyses.all()}
+
+
+def score_part(
+    part: MarkedPart,
+    settings: FitSettings,
+    frozen: dict[str, engine.Model],
+    progress: engine.Progress | None = None,
+) -> engine.Fit:
+    if part.label in frozen:
+        return engine.score_frozen(frozen[part.label], part.marks)
+    return part.fit(settings, progress)
 
 
 def fit_exam(attempt: Attempt) -> None:
     exam = Exam.objects.filter(job=attempt.job).first()
     if exam is None:
         raise JobError("A newer scoring has replaced this one.")
-    if not exam.keys.exists():
-        _import_sheets(exam, attempt)
+    for upload in exam.uploads.filter(state=Upload.State.CONFIRMED).order_by("created_at"):
+        _import(upload, exam, attempt)
 
     attempt.report(0.3, "Marking the sheets")
-    key = exam.keys.latest()
-    stored_questions = list(exam.questions.all())
-    questions = keyed_questions(stored_questions, key)
-    sheet_ids, responses = load_responses(exam, stored_questions)
-    marks = mark(questions, responses)
-    settings = attempt.job.arguments["settings"]
-    result = engine.fit(
-        marks,
-        settings["method"],
-        options=engine_options(settings, len(questions)),
-        progress=lambda done, step: attempt.report(0.35 + 0.45 * done, step),
-    )
+    key, settings = exam.keys.latest(), attempt.job.arguments["settings"]
+    stored, frozen = load_sheets(exam, key), released_models(exam, key, settings)
+    parts = stored.answers.parts()
+    try:
+        results = [
+            score_part(
+                part, settings, frozen, lambda done, step: attempt.report(0.35 + 0.4 * done, step)
+            )
+            for part in parts
+        ]
+    except ValueError as error:
+        raise JobError(str(error)) from error
 
-    attempt.report(0.8, "Checking each question")
-    statistics = engine.item_statistics(marks)
-    class_report = report_class(result, statistics)
-    question_reports = report_questions(questions, responses, marks, result, statistics)
-    columns = (result.number_correct, result.scores, result.low, result.high)
-    rows = zip(sheet_ids, *(column.tolist() for column in columns), strict=True)
+    attempt.report(0.75, "Checking each question")
+    fit = Fit(
+        exam=exam,
+        key=key,
+        sheets_revision=exam.sheets_revision,
+        settings=settings,
+        students=len(stored.ids),
+        questions=max(len(part.questions) for part in parts),
+        median=float(np.median(np.concatenate([result.scores for result in results]))),
+        has_own_points=bool(stored.extra_points.any())
+        or any(has_own_points(part.questions, part.responses) for part in parts),
+        on_released_curves=bool(frozen),
+        misplaced=_misplaced(stored),
+    )
+    analyses = [
+        _analyse(fit, number, part, result, stored)
+        for number, (part, result) in enumerate(zip(parts, results, strict=True), 1)
+    ]
 
     attempt.report(0.9, "Saving the scores")
     with attempt.storing(final=True):
-        fit = exam.fit = exam.fits.create(
-            key=key,
-            settings=settings,
-            model_data=result.model.to_data(),
-            class_report=class_report,
-            question_reports=question_reports,
-        )
-        Score.objects.bulk_create(
-            (
-                Score(fit_id=fit.pk, sheet_id=pk, number_correct=n, score=s, low=low, high=high)
-                for pk, n, s, low, high in rows
-            ),
-            batch_size=2000,
-        )
+        fit.save()
+        for analysis, part, result in zip(analyses, parts, results, strict=True):
+            analysis.save()
+            Score.objects.bulk_create(_scores(analysis, part, result, stored), batch_size=2000)
+        # The fit on show is kept one more round, since a page may be reading it just now.
+        exam.fits.filter(releases=None).exclude(pk__in=[fit.pk, exam.fit_id or fit.pk]).delete()
+        exam.fit = fit
         exam.save(update_fields=["fit"])
 
 
-def _import_sheets(exam: Exam, attempt: Attempt) -> None:
+def _import(upload: Upload, exam: Exam, attempt: Attempt) -> None:
     attempt.report(0.05, "Reading the file")
     try:
-        answers = read_original(exam)
+        reading = read_upload(upload.contents(), upload.decisions, exam)
     except SheetError as error:
+        if exam.columns:  # another upload got there first; this one must not block the exam
+            with attempt.storing(final=False):
+                exam.uploads.filter(pk=upload.pk).update(
+                    state=Upload.State.DRAFT, preview=None, problem=str(error)
+                )
+            return
         raise JobError(str(error)) from error
     attempt.report(0.15, "Storing the answers")
     with attempt.storing(final=False):
-        store_sheets(exam, answers)
+        store_upload(upload, exam, reading)
+
+
+def _analyse(
+    fit: Fit, number: int, part: MarkedPart, result: engine.Fit, stored: StoredSheets
+) -> Analysis:
+    return Analysis(
+        fit=fit,
+        number=number,
+        label=part.label,
+        question_numbers=(part.columns + 1).tolist(),
+        model_data=result.model.to_data(),
+        class_report=report_class(result, part.marks),
+        question_reports=report_questions(part.questions, part.responses, part.marks, result),
+        group_reports=report_groups(part.marks, [stored.groups[j] for j in part.students]),
+    )
+
+
+def _scores(
+    analysis: Analysis, part: MarkedPart, result: engine.Fit, stored: StoredSheets
+) -> list[Score]:
+    shown = ~np.isnan(part.marks)
+    earned = np.nansum(cell_points(part.questions, part.responses, part.marks), axis=1, dtype=float)
+    extra_earned, extra_possible = stored.extra_points[part.students].T
+    columns = {
+        "sheet_id": stored.ids[part.students],
+        "version_id": np.take(stored.version_ids, stored.answers.printing_of[part.students]),
+        "number_correct": result.number_correct,
+        "shown": shown.sum(axis=1),
+        "score": result.scores,
+        "low": result.low,
+        "high": result.high,
+        "points": np.round(earned + extra_earned, 4),
+        "possible": np.round(shown @ weights(part.questions).astype(float) + extra_possible, 4),
+    }
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [
+        Score(
+            fit_id=analysis.fit_id,
+            analysis_id=analysis.pk,
+            packed_marks=marks.tobytes(),
+            **dict(zip(columns, row, strict=True)),
+        )
+        for marks, row in zip(Score.pack(part.marks), rows, strict=True)
+    ]
+
+
+def _misplaced(stored: StoredSheets) -> list[dict[str, Any]]:
+    answers = stored.answers
+    return [
+        {
+            "sheet": int(stored.ids[found.student]),
+            "version": answers.arrangement.printings[found.printing].label,
+            "own": found.own_correct,
+            "other": found.other_correct,
+        }
+        for found in find_misplaced(
+            answers.as_marked, answers.column_options, answers.printing_of, answers.arrangement
+        )
+    ]

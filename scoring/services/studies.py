@@ -9,11 +9,9 @@ from numpy.typing import ArrayLike
 from accounts.models import User
 from jobs import queueing
 from jobs.running import Attempt, JobError
+from scoring.answers import APART
 from scoring.engine import Progress, studies
-from scoring.models import Fit, Study
-from scoring.services.fitting import keyed_questions
-from scoring.services.sheets import load_responses
-from scoring.sheets import mark
+from scoring.models import Fit, Score, Study
 
 
 @transaction.atomic
@@ -30,10 +28,10 @@ def run_study(attempt: Attempt) -> None:
     if study is None:
         raise JobError("The exam has been scored again since.")
     fit = study.fit
-    questions = list(fit.exam.questions.all())
-    _, responses = load_responses(fit.exam, questions)
-    marks = mark(keyed_questions(questions, fit.key), responses)
     try:
+        if not fit.exam.pooled:
+            raise ValueError(APART)
+        marks = Score.unpack(*fit.scores.order_by("sheet").values_list("packed_marks", flat=True))
         if study.kind == Study.Kind.BENEFIT:
             study.result = _weigh_benefit(marks, attempt.report)
         else:

@@ -1,15 +1,19 @@
 """From a teacher's files, through the preview, to an exam that is being scored."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import F
 
 from accounts.courses import create_course
 from accounts.models import Course, User
 from scoring.models import Exam, OriginalFile, Upload
-from scoring.preview import Preview, describe
+from scoring.preview import describe
 from scoring.services.fitting import start_fit
-from scoring.sheets import MissingKeyError, read_sheet, sample_class
+from scoring.services.importing import read_upload
+from scoring.sheets import Decisions, MissingKeyError, SheetError, peek, sample_class
 
 Role = OriginalFile.Role
 
@@ -20,47 +24,93 @@ class NamedFile(NamedTuple):
 
 
 def receive(
-    *, sender: User, sheet: NamedFile, key: NamedFile | None = None, course: Course | None = None
+    *,
+    sender: User,
+    sheet: NamedFile,
+    key: NamedFile | None = None,
+    course: Course | None = None,
+    exam: Exam | None = None,
+    typed: bool = False,
 ) -> Upload:
-    """Keep files that can be read, or that only lack a key. Raises SheetError for the rest."""
-    preview: Preview | None = None
+    """Keep files that can be read, or might be with the teacher's help. Raises SheetError else."""
+    upload = Upload(
+        sender=sender, course=exam.course if exam else course, exam=exam, name=sheet.name
+    )
+    files: dict[str, NamedFile] = {Role.SHEET: sheet} | ({Role.KEY: key} if key else {})
     try:
-        preview = describe(read_sheet(sheet.content, key.content if key else None))
-    except MissingKeyError:
-        if key:
+        _read(upload, {role: file.content for role, file in files.items()})
+    except SheetError as error:
+        if typed or not _holds_a_table(sheet.content):
             raise
+        upload.problem = str(error)
     with transaction.atomic():
-        upload = Upload.objects.create(
-            sender=sender, course=course, name=sheet.name, preview=preview
-        )
-        upload.files.create(role=Role.SHEET, **sheet._asdict())
-        if key:
-            upload.files.create(role=Role.KEY, **key._asdict())
+        upload.save()
+        for role, file in files.items():
+            upload.files.create(role=role, **file._asdict())
     return upload
 
 
-def add_key(upload: Upload, key: NamedFile) -> None:
-    sheet = upload.files.get(role=Role.SHEET)
-    preview = describe(read_sheet(bytes(sheet.content), key.content))
+def revise(
+    upload: Upload, *, decisions: Decisions | None = None, files: Mapping[str, NamedFile] = {}
+) -> None:
+    """Read the upload again with these. If that raises SheetError, nothing has changed."""
+    revised = Upload(
+        exam=upload.exam, decisions=upload.decisions if decisions is None else decisions
+    )
+    _read(revised, upload.contents() | {role: file.content for role, file in files.items()})
+    fields = {
+        name: getattr(revised, name) for name in ("decisions", "preview", "problem", "needs_key")
+    }
     with transaction.atomic():
-        if Upload.objects.filter(pk=upload.pk, preview__isnull=True).update(preview=preview):
-            upload.files.create(role=Role.KEY, **key._asdict())
+        if Upload.objects.filter(pk=upload.pk, state=Upload.State.DRAFT).update(**fields):
+            for role, file in files.items():
+                upload.files.update_or_create(role=role, defaults=file._asdict())
+    upload.refresh_from_db()
 
 
 @transaction.atomic
-def confirm(upload: Upload, *, title: str, course: Course | str) -> Exam:
-    """Make the exam, in a course or a new one of that name. A second click gets the same exam."""
-    Upload.objects.select_for_update().get(pk=upload.pk)
-    if exam := Exam.objects.filter(upload=upload).first():
-        return exam
-    if isinstance(course, str):
-        course = create_course(name=course, teacher=upload.sender)
-    upload.course = course
-    upload.save(update_fields=["course"])
-    exam = Exam.objects.create(course=course, title=title, upload=upload)
-    start_fit(exam, user=upload.sender)
-    return exam
+def confirm(upload: Upload, *, title: str = "", course: Course | str = "") -> Exam:
+    """Score the sheets: in their exam, or in a new one. A second click gets the same exam."""
+    upload = Upload.objects.select_for_update().get(pk=upload.pk)
+    if upload.exam and upload.state != Upload.State.DRAFT:
+        return upload.exam
+    if upload.exam is None:
+        if isinstance(course, str):
+            course = create_course(name=course, teacher=upload.sender)
+        upload.course, upload.exam = course, Exam.objects.create(course=course, title=title)
+    upload.state = Upload.State.CONFIRMED
+    upload.save(update_fields=["course", "exam", "state"])
+    Exam.objects.filter(pk=upload.exam.pk).update(sheets_revision=F("sheets_revision") + 1)
+    start_fit(upload.exam, user=upload.sender)
+    return upload.exam
+
+
+def read_again(exam: Exam, *, user: User) -> Upload:
+    """A fresh draft of the exam's first files, to be previewed with other decisions or a map."""
+    first = exam.uploads.earliest("created_at")
+    draft = Upload(sender=user, course=exam.course, name=first.name, decisions=first.decisions)
+    _read(draft, first.contents())
+    with transaction.atomic():
+        draft.save()
+        for file in first.files.all():
+            draft.files.create(role=file.role, name=file.name, content=file.content)
+    return draft
 
 
 def receive_sample(sender: User) -> Upload:
     return receive(sender=sender, sheet=NamedFile("Sample class.csv", sample_class()))
+
+
+def _read(upload: Upload, contents: Mapping[str, bytes]) -> None:
+    try:
+        upload.preview = describe(read_upload(contents, upload.decisions, upload.exam))
+    except MissingKeyError as error:
+        if Role.KEY in contents:
+            raise
+        upload.problem, upload.needs_key = str(error), True
+
+
+def _holds_a_table(content: bytes) -> bool:
+    with suppress(SheetError):
+        return bool(peek(content))
+    return False

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from accounts.access import SignedInRequest
-from scoring.access import current_fit, exam_to_read
+from scoring.access import analysis_of, exam_to_read, shown_analysis
 from scoring.charts import curves, scores
 from scoring.charts.style import figure_response
 
@@ -19,21 +19,26 @@ EXAM_CHARTS = {
     "distribution": scores.distribution,
     "information": scores.information,
 }
-QUESTION_CHARTS = {"curve": curves.question_probability, "impact": curves.question_impact}
+QUESTION_CHARTS = {
+    "curve": curves.question_probability,
+    "impact": curves.question_impact,
+    "options": curves.question_options,
+}
 
 
 @require_safe
 def exam_chart(request: SignedInRequest, exam_id: UUID, name: str) -> HttpResponse:
-    fit = current_fit(exam_to_read(request.user, exam_id))
+    analysis = shown_analysis(exam_to_read(request.user, exam_id), request.GET)
     if name not in EXAM_CHARTS:
         raise Http404
-    return figure_response(EXAM_CHARTS[name](fit))
+    return figure_response(EXAM_CHARTS[name](analysis))
 
 
 @require_safe
 def question_chart(request: SignedInRequest, exam_id: UUID, number: int, name: str) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
     question = get_object_or_404(exam.questions, number=number)
-    if name not in QUESTION_CHARTS:
+    analysis = analysis_of(exam, question)
+    if name not in QUESTION_CHARTS or analysis is None:
         raise Http404
-    return figure_response(QUESTION_CHARTS[name](current_fit(exam), question))
+    return figure_response(QUESTION_CHARTS[name](analysis, question))

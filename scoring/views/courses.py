@@ -9,14 +9,14 @@ from accounts.access import SignedInRequest, course_to_read, teaches, visible_co
 from accounts.links import recent_resets
 from scoring.access import own_uploads
 from scoring.forms.uploads import UploadForm
-from scoring.models import Exam
+from scoring.models import Exam, Upload
 
 RECENT_EXAMS = 4
 
 
 def _listed_exams() -> QuerySet[Exam]:
-    exams = Exam.objects.select_related("fit", "job").order_by("-created_at")
-    return exams.defer("fit__model_data", "fit__question_reports")
+    exams = Exam.objects.select_related("fit", "job", "release").order_by("-created_at")
+    return exams.defer("columns", "absent", "fit__misplaced")
 
 
 @require_safe
@@ -24,7 +24,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     recent = Prefetch("exams", _listed_exams()[:RECENT_EXAMS], to_attr="recent_exams")
     context = {
         "courses": visible_courses(request.user).order_by("-created_at").prefetch_related(recent),
-        "unconfirmed": own_uploads(request.user).filter(exam=None).defer("preview"),
+        "unconfirmed": own_uploads(request.user).filter(state=Upload.State.DRAFT).defer("preview"),
         "form": UploadForm(),
         "resets": recent_resets(request.user),
     }

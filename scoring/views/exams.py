@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -8,13 +7,15 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.access import SignedInRequest
 from jobs.views import job_context
-from scoring.access import current_fit, exam_to_change, exam_to_read
+from scoring.access import current_fit, exam_to_change, exam_to_read, original_files, shown_analysis
+from scoring.charts.sketches import sketches
 from scoring.forms.methods import MethodForm
 from scoring.forms.uploads import ExamForm
-from scoring.models import Exam, Fit
-from scoring.services import fitting
+from scoring.models import Exam
+from scoring.services import fitting, uploads
+from scoring.sheets import SheetError
 from scoring.student_table import student_table
-from scoring.views.frame import exam_context
+from scoring.views.frame import analysis_context, exam_context
 
 
 @require_safe
@@ -22,7 +23,8 @@ def exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
     context = exam_context(request.user, exam, "results") | job_context(request.user, exam.job)
     if exam.fit:
-        context |= _results(exam.fit) | student_table(exam.fit, request.GET)
+        context |= analysis_context(exam, shown_analysis(exam, request.GET))
+        context |= student_table(exam.fit, request.GET)
     return render(request, "scoring/exam.html", context)
 
 
@@ -56,7 +58,7 @@ def _settings_page(
         "form": form or ExamForm(initial={"title": exam.title}),
         "method_form": method_form or MethodForm(initial=dict(fitting.chosen_settings(exam))),
         "keys": exam.keys.select_related("author").defer("entries").order_by("-number"),
-        "files": exam.upload.files.defer("content"),
+        "files": original_files(exam).defer("content"),
     }
     return render(request, "scoring/exam_settings.html", context)
 
@@ -79,16 +81,31 @@ def delete_exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     return redirect(exam.course)
 
 
-def _results(fit: Fit) -> dict[str, Any]:
-    questions = [
-        {"question": question, "accepted": fit.key.accepted(question), **report}
-        for question, report in zip(fit.exam.questions.all(), fit.question_reports, strict=True)
-    ]
-    suspects = [row for row in questions if row["reversed"] or row["better_option"]]
-    return {
+@require_POST
+def read_again(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    try:
+        return redirect(uploads.read_again(exam, user=request.user))
+    except SheetError as error:
+        messages.error(request, str(error))
+        return redirect(exam)
+
+
+@require_safe
+def report(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    fit = current_fit(exam)
+    parts = []
+    for analysis in fit.analyses.all():
+        results = analysis_context(exam, analysis)
+        parts.append(
+            results | {"rows": list(zip(results["questions"], sketches(analysis), strict=True))}
+        )
+    context = exam_context(request.user, exam, "questions") | {
         "fit": fit,
-        "report": fit.class_report,
-        "counts_answers": fit.method == "sum" or bool(fit.model.fallback),
-        "questions": questions,
-        "suspects": sorted(suspects, key=lambda row: row["item_rest"]),
+        "parts": parts,
+        "repairs": exam.keys.filter(number__range=(2, fit.key.number))
+        .defer("entries")
+        .order_by("number"),
     }
+    return render(request, "scoring/report.html", context)

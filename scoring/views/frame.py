@@ -2,8 +2,10 @@ from typing import Any
 
 from accounts.access import teaches
 from accounts.models import User
+from scoring.access import current_fit
 from scoring.forms.methods import METHOD_NAMES
-from scoring.models import Exam
+from scoring.models import Analysis, Exam
+from scoring.question_rows import FAULTS, question_rows
 
 
 def exam_context(user: User, exam: Exam, tab: str) -> dict[str, Any]:
@@ -12,5 +14,20 @@ def exam_context(user: User, exam: Exam, tab: str) -> dict[str, Any]:
         "exam": exam,
         "tab": tab,
         "may_change": teaches(user, exam.course),
-        "method_name": METHOD_NAMES[exam.fit.method] if exam.fit else "",
+        "method_name": METHOD_NAMES[exam.fit.method if exam.pooled else "sum"] if exam.fit else "",
+    }
+
+
+def analysis_context(exam: Exam, analysis: Analysis) -> dict[str, Any]:
+    fit = current_fit(exam)
+    rows = question_rows(analysis, fit.key)
+    flagged = sorted((row for row in rows if row["flag"]), key=lambda row: -row["severity"])
+    return {
+        "analysis": analysis,
+        "report": analysis.class_report,
+        "counts_answers": analysis.model.settings.estimator == "number-correct",
+        "questions": rows,
+        "flagged": flagged,
+        "suspects": [row for row in flagged if row["flag"] in FAULTS],
+        "versions": [] if exam.pooled else fit.analyses.values("number", "label"),
     }

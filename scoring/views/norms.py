@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import SignedInRequest, require_teacher
-from scoring.access import current_fit, exam_to_change, exam_to_read
+from scoring.access import current_fit, exam_to_change, exam_to_read, shown_analysis
 from scoring.charts import studies as charts
 from scoring.charts.style import figure_response
 from scoring.fit_settings import GradeShare, solve_norm
@@ -22,10 +22,10 @@ from scoring.views.frame import exam_context
 @require_http_methods(["GET", "POST"])
 def norm(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
-    fit = current_fit(exam)
+    fit, analysis = current_fit(exam), shown_analysis(exam, request.GET)
     grades = fit.settings.get("norm") or USUAL_GRADES
     rows = ShareFormSet(request.POST or None, initial=grades)
-    context = exam_context(request.user, exam, "settings") | {"fit": fit}
+    context = exam_context(request.user, exam, "settings") | {"fit": fit, "analysis": analysis}
     if rows.is_valid():
         grades = rows.grades()
         if "apply" in request.POST:
@@ -41,7 +41,7 @@ def norm(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
 
 @require_POST
 def chart(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
-    model = current_fit(exam_to_read(request.user, exam_id)).model
+    model = shown_analysis(exam_to_read(request.user, exam_id), request.GET).model
     rows = ShareFormSet(request.POST)
     if not rows.is_valid():
         return JsonResponse({"message": [*rows.non_form_errors(), "Complete each row."][0]})
@@ -57,7 +57,7 @@ def remove(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
 
 
 def _outcome(fit: Fit, grades: list[GradeShare]) -> dict[str, Any]:
-    questions, students = fit.model.questions, fit.class_report["students"]
+    questions, students = fit.questions, fit.students
     norm = solve_norm(grades, questions)
     at_least = fit.scores.aggregate(
         **{

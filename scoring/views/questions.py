@@ -1,46 +1,104 @@
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.access import SignedInRequest, teaches
+from accounts.access import SignedInRequest
 from jobs.views import job_context
-from scoring.access import current_fit, exam_to_change, exam_to_read
-from scoring.forms.questions import KeyChangeForm
-from scoring.services import keys
+from scoring.access import analysis_of, current_fit, exam_to_change, exam_to_read, shown_analysis
+from scoring.forms.questions import DescriptionForm
+from scoring.models import Exam, Question
+from scoring.question_rows import group_differences, question_rows, topic_totals
+from scoring.sheets import Rule
+from scoring.views.frame import analysis_context, exam_context
+from scoring.views.repairs import repair_form
+
+
+@require_safe
+def questions(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    analysis, key = shown_analysis(exam, request.GET), current_fit(exam).key
+    dropped = [
+        number for number, entry in enumerate(key.entries, 1) if entry["rule"] == Rule.DROPPED
+    ]
+    context = {
+        **exam_context(request.user, exam, "questions"),
+        **job_context(request.user, exam.job),
+        **analysis_context(exam, analysis),
+        "topics": topic_totals(analysis),
+        "comparisons": group_differences(analysis),
+        "dropped": exam.questions.filter(number__in=dropped),
+    }
+    return render(request, "scoring/questions.html", context)
 
 
 @require_safe
 def question(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
-    fit = current_fit(exam)
     question = get_object_or_404(exam.questions, number=number)
-    context = {
-        "exam": exam,
-        "fit": fit,
+    analysis, key = analysis_of(exam, question), current_fit(exam).key
+    row = (
+        question_rows(analysis, key)[analysis.column(question)] if analysis else key.entry(question)
+    )
+    context: dict[str, Any] = {
+        **exam_context(request.user, exam, "questions"),
+        **job_context(request.user, exam.job),
         "question": question,
-        "accepted": fit.key.accepted(question),
-        "report": fit.question_reports[number - 1],
+        "analysis": analysis,
+        "row": row,
+        "places": _places(exam, question),
+        "repairs": question.repairs.select_related("author").defer("entries").order_by("-number"),
         "previous": exam.questions.filter(number=number - 1).first(),
         "next": exam.questions.filter(number=number + 1).first(),
-        **job_context(request.user, exam.job),
     }
-    if question.options and teaches(request.user, exam.course):
-        context["form"] = KeyChangeForm(
-            question=question, initial={"accepted": exam.keys.latest().accepted(question)}
-        )
+    if context["may_change"]:
+        suggested = [row["better_option"]] if row.get("better_option") else row["accepted"]
+        initial = {"action": Rule.KEY.value, "accepted": suggested}
+        context["form"] = repair_form(question, exam.keys.latest(), initial=initial)
+        context["description"] = DescriptionForm(question=question)
+        context["known_topics"] = _known_topics(exam)
     return render(request, "scoring/question.html", context)
 
 
 @require_POST
-def change_key(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse:
-    exam = exam_to_change(request.user, exam_id)
-    question = get_object_or_404(exam.questions, number=number)
-    form = KeyChangeForm(request.POST, question=question)
-    if not form.is_valid():
-        messages.error(request, str(form.errors["accepted"][0]))
+def describe(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse:
+    question = get_object_or_404(exam_to_change(request.user, exam_id).questions, number=number)
+    form = DescriptionForm(request.POST, question=question)
+    if form.is_valid():
+        form.described().save(update_fields=["topic", "text"])
+        messages.success(request, "The topic and text are saved.")
         return redirect(question)
-    keys.change_key(question, accepted=form.cleaned_data["accepted"], user=request.user)
-    return redirect(question)
+    return render(request, "scoring/fix_form.html", {"form": form, "heading": question})
+
+
+@require_http_methods(["GET", "POST"])
+def topics(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    rows = [DescriptionForm(request.POST or None, question=each) for each in exam.questions.all()]
+    if request.POST and all(row.is_valid() for row in rows):
+        changed = [row.described() for row in rows if row.has_changed()]
+        Question.objects.bulk_update(changed, ["topic", "text"], batch_size=200)
+        messages.success(request, "The topics and texts are saved.")
+        return redirect("questions", exam.pk)
+    context = exam_context(request.user, exam, "questions") | {
+        "rows": rows,
+        "known_topics": _known_topics(exam),
+    }
+    return render(request, "scoring/topics.html", context)
+
+
+def _known_topics(exam: Exam) -> list[str]:
+    used = Question.objects.filter(exam__course=exam.course).exclude(topic="")
+    return list(used.order_by("topic").values_list("topic", flat=True).distinct())
+
+
+def _places(exam: Exam, question: Question) -> list[tuple[str, int]]:
+    """Where the question is printed on each version."""
+    return [
+        (version.label, version.questions.index(question.number - 1) + 1)
+        for version in exam.versions.exclude(label="")
+        if question.number - 1 in version.questions
+    ]

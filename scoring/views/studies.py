@@ -48,6 +48,17 @@ def start(request: SignedInRequest, exam_id: UUID, kind: str) -> HttpResponse:
     return redirect("exam_study", exam_id, kind)
 
 
+@require_POST
+def advice(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    """The benefit study's one sentence. Asking starts the study; the page asks until it ends."""
+    exam = exam_to_read(request.user, exam_id)
+    fit = current_fit(exam)
+    if not _find(fit, Study.Kind.BENEFIT):
+        start_study(fit, kind=Study.Kind.BENEFIT, user=request.user)
+    context = {"exam": exam, "study": _find(fit, Study.Kind.BENEFIT)}
+    return render(request, "scoring/studies/advice.html", context)
+
+
 @require_safe
 def chart(request: SignedInRequest, exam_id: UUID, kind: str, name: str) -> HttpResponse:
     study = _find(current_fit(exam_to_read(request.user, exam_id)), kind)

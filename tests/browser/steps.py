@@ -70,3 +70,11 @@ def point_at(page, chart, trace, index):
     page.mouse.move(x, y)
     expect(chart.locator(".hovertext")).to_be_visible()
     return x, y
+
+
+def type_cells(page, *cells):
+    """Type into the grid, with Tab between the cells."""
+    for number, text in enumerate(cells):
+        if number:
+            page.keyboard.press("Tab")
+        page.keyboard.type(text)

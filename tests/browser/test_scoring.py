@@ -79,13 +79,13 @@ def test_an_invited_teacher_repairs_the_sample_class(page, site):
     curves = page.locator("[data-chart$='/curves/']")
     page.mouse.click(*steps.point_at(page, curves, curves.locator(".js-line").count() - 1, 72))
     expect(page.get_by_role("heading", level=1)).to_have_text(sheets.SAMPLE_MISKEYED_QUESTION)
-    steps.wait_for_charts(page, 2)
+    steps.wait_for_charts(page, 3)
     assert page.locator("[data-chart$='/curve/'] .point").count() >= 4
 
     better = page.locator(".notice.warning strong").text_content()
-    page.get_by_role("checkbox", checked=True).click()
-    page.get_by_role("checkbox", name=better, exact=True).check()
-    press(page, "Save and score again")
+    press(page, "See who moves")
+    page.get_by_label("Reason").fill("Wrong key")
+    press(page, "Repair and score again")
     expect(page.locator(".figures dd").first).to_have_text(better)
     expect(page.locator(".notice.warning")).to_have_count(0)
 

@@ -4,27 +4,33 @@ import re
 import uuid
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from accounts import links
 from accounts.models import AccessLink
 from assembly.services import banks
-from scoring.services import uploads
+from scoring.services import releases, uploads
 from tests.cast import study_lengths_quickly
 
 # Who gets in, by the name of the address.
 RULES = {
     "anyone": """healthz livez account_login account_logout account_inactive
         account_reset_password open_link""",
-    "signed in": "home upload try_sample template new_course account_change_password banks",
+    "signed in": """home upload type_answers try_sample template new_course
+        account_change_password banks""",
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
         import_bank try_sample_bank""",
     "staff": """course exam students download_scores download_original exam_chart question
-        question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart""",
+        question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart
+        exam_report questions grid download_grid sheets sheet grades advice release
+        download_grades""",
     "teacher": """course_settings course_staff delete_course remove_member upload_to_course
-        exam_settings rescore delete_exam change_key cancel_job retry_job remove_norm""",
-    "sender": "preview discard_upload",
+        exam_settings rescore delete_exam cancel_job retry_job remove_norm read_again
+        describe_question repair topics upload_to_exam type_for_exam type_for_course admit_students
+        identify_sheet place_sheet draft_grades gradebook roster remove_roster""",
+    "sender": "preview discard_upload mark_columns map_template",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
         run_chart form booklet form_key booklets form_keys export_forms""",
     "bank admin": """bank_settings remove_reader delete_bank import_to_bank retire_item
@@ -63,7 +69,8 @@ ROUTES = dict(routes())
 
 
 @pytest.fixture
-def arguments(exam, assistant, admin, run):
+def arguments(exam, teacher, assistant, admin, run):
+    releases.release(exam, seen=str(exam.fit_id), counts="sum", scale=[], note="", user=teacher)
     bank = run.blueprint.bank
     bank.readers.add(assistant)
     study_lengths_quickly(bank, admin)
@@ -73,14 +80,15 @@ def arguments(exam, assistant, admin, run):
         "course_id": exam.course_id,
         "exam_id": exam.pk,
         "job_id": exam.job_id,
-        "upload_id": uploads.receive_sample(exam.upload.sender).pk,
+        "upload_id": uploads.receive_sample(teacher).pk,
         "membership_id": assistant.memberships.get().pk,
         "user_id": assistant.pk,
         "link_id": AccessLink.objects.get().pk,
         "token": path.split("/")[-2],
         "number": 1,
         "extension": "csv",
-        "role": "sheet",
+        "file_id": exam.uploads.get().files.get().pk,
+        "sheet_id": exam.sheets.first().pk,
         "bank_id": bank.pk,
         "bank_upload_id": banks.receive(sender=admin, file=file, bank=None).pk,
         "blueprint_id": run.blueprint_id,
@@ -94,45 +102,51 @@ def arguments(exam, assistant, admin, run):
 def visit(client, name, arguments):
     arguments = arguments | {"name": CHARTS.get(name, "impact")}
     url = reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
-    response = client.get(url)
-    return client.post(url) if response.status_code == 405 else response
+    # Undone afterwards, so that there is always something to leak or destroy.
+    with transaction.atomic():
+        response = client.get(url)
+        response = client.post(url) if response.status_code == 405 else response
+        transaction.set_rollback(True)
+    return response
 
 
 def test_every_address_has_a_rule():
     assert ROUTES.keys() == RULE_OF.keys()
 
 
-@pytest.mark.parametrize("name", ROUTES)
 def test_each_role_gets_in_or_is_refused(
-    name, arguments, as_user, teacher, assistant, outsider, admin
+    arguments, as_user, teacher, assistant, outsider, admin, subtests
 ):
-    rule = RULE_OF[name]
-    visitor = visit(Client(), name, arguments)
-    sent_to_sign_in = visitor.headers.get("Location", "").startswith("/sign-in/?next=")
-    assert sent_to_sign_in == (rule != "anyone")
-
     people = {"outsider": outsider, "assistant": assistant, "admin": admin, "teacher": teacher}
-    # Those who are refused go first, while there is still something to leak or destroy.
-    for role in sorted(people, key=lambda role: role not in REFUSALS[rule]):
-        response = visit(as_user(people[role]), name, arguments)
-        if refusal := REFUSALS[rule].get(role):
-            assert response.status_code == refusal, role
-            assert not re.search(b"Midterm|numeracy", response.content)
-        else:
-            assert response.status_code in ((200, 503) if name == "healthz" else (200, 302)), role
+    clients = {role: as_user(person) for role, person in people.items()}
+    for name, rule in RULE_OF.items():
+        with subtests.test(name):
+            visitor = visit(Client(), name, arguments)
+            sent_to_sign_in = visitor.headers.get("Location", "").startswith("/sign-in/?next=")
+            assert sent_to_sign_in == (rule != "anyone")
+            for role, client in clients.items():
+                response = visit(client, name, arguments)
+                if refusal := REFUSALS[rule].get(role):
+                    assert response.status_code == refusal, role
+                    assert not re.search(b"Midterm|numeracy", response.content)
+                else:
+                    assert response.status_code in (
+                        (200, 503) if name == "healthz" else (200, 302)
+                    ), role
 
 
-@pytest.mark.parametrize(
-    "name", ["course", "exam", "job_progress", "download_original", "preview", "bank", "run"]
-)
-def test_an_outsider_cannot_tell_what_exists(name, arguments, as_user, outsider):
+def test_an_outsider_cannot_tell_what_exists(arguments, as_user, outsider):
     client = as_user(outsider)
-    absent = arguments | {key: uuid.uuid4() for key in arguments if key.endswith("_id")}
-    real, imagined = (
-        re.sub(rb'value="\w+"', b"", visit(client, name, given).content)
-        for given in (arguments, absent)
-    )
-    assert real == imagined
+    absent = arguments | {
+        key: uuid.uuid4() for key, value in arguments.items() if isinstance(value, uuid.UUID)
+    }
+    for name, rule in RULE_OF.items():
+        if REFUSALS[rule].get("outsider") == 404:
+            real, imagined = (
+                re.sub(rb'value="\w+"', b"", visit(client, name, given).content)
+                for given in (arguments, absent)
+            )
+            assert real == imagined, name
 
 
 def test_home_lists_only_ones_own_courses(exam, as_user, outsider, admin, assistant):

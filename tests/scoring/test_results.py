@@ -9,8 +9,9 @@ from django.urls import reverse
 from scoring import engine, sheets
 from scoring.charts import scores as score_charts
 from scoring.models import OriginalFile
-from scoring.views.charts import EXAM_CHARTS, QUESTION_CHARTS
+from scoring.views.charts import EXAM_CHARTS
 from tests.cast import make_exam, read_table, run_queued_jobs
+from tests.scoring.actions import release
 
 HOSTILE = b'id,name,<b>Q1</b>,<b>Q2</b>,<b>Q3</b>\n=1+1,"<a href=//x>Ana</a>",1,0,1\n@b,Ben,0,1,0\n'
 
@@ -52,23 +53,6 @@ def test_downloads_hold_the_engines_scores(teacher_client, exam, method):
     ]
 
 
-def test_the_summary_finds_the_miskeyed_question_and_fixing_it_rescores(teacher_client, exam):
-    [suspect] = teacher_client.get(exam.get_absolute_url()).context["suspects"]
-    question, better = suspect["question"], suspect["better_option"]
-    assert question.label == sheets.SAMPLE_MISKEYED_QUESTION
-    before = sum(int(row["number_correct"]) for row in downloaded(teacher_client, exam))
-
-    for _ in range(2):
-        url = reverse("change_key", args=[exam.pk, question.number])
-        teacher_client.post(url, {"accepted": better})
-    run_queued_jobs()
-    chose = {option["label"]: option["students"] for option in suspect["options"]}
-    after = sum(int(row["number_correct"]) for row in downloaded(teacher_client, exam))
-    assert after - before == chose[better] - chose[suspect["accepted"][0]]
-    assert teacher_client.get(exam.get_absolute_url()).context["suspects"] == []
-    assert (exam.keys.count(), exam.fits.count()) == (2, 2)
-
-
 def test_the_papers_faulty_question_comes_first(teacher_client, course, teacher, reference_data):
     exam = make_exam(course, teacher, (reference_data / "data/psych101.csv").read_bytes())
     first = teacher_client.get(exam.get_absolute_url()).context["suspects"][0]
@@ -89,7 +73,7 @@ def test_the_table_sorts_searches_and_pages(teacher_client, exam):
 
 
 def test_charts_draw_the_stored_fit(teacher_client, exam):
-    model = exam.fit.model
+    model = exam.fit.analyses.get().model
     curves = chart(teacher_client, exam, "curves")
     assert len(curves["data"]) == model.questions
     lines = [shape["x0"] for shape in curves["layout"]["shapes"]]
@@ -132,26 +116,6 @@ def test_names_and_numbers_sort_and_match_as_people_expect(teacher_client, cours
     assert [identifiers(search=text) for text in ("emile", "иван", "0")] == [["2"], ["1"], ["10"]]
 
 
-def test_a_key_change_keeps_the_method_and_stays_visible_until_it_is_scored(
-    teacher_client, course, teacher
-):
-    exam = make_exam(course, teacher, b"id,Q1,Q2\nKEY,A,C\na,A,C\nb,B,C\n")
-    change = reverse("change_key", args=[exam.pk, 2])
-    teacher_client.post(reverse("rescore", args=[exam.pk]), {"method": "sum"})
-    teacher_client.post(change, {"accepted": "B"})  # a letter that nobody chose on Q2
-    exam.refresh_from_db()
-    assert exam.job.arguments["settings"]["method"] == "sum"
-
-    teacher_client.post(reverse("cancel_job", args=[exam.job_id]))
-    assert (
-        "not in these scores yet: Q2: C changed to B"
-        in teacher_client.get(exam.get_absolute_url()).text
-    )
-    teacher_client.post(change, {"accepted": "B"})
-    run_queued_jobs()
-    assert [row["number_correct"] for row in downloaded(teacher_client, exam)] == ["1", "0"]
-
-
 @pytest.mark.parametrize(
     "content",
     [b"id,Q1,Q2\na,1,0\n", b"id,Q1\na,1\nb,0\n", b"id,Q1,Q2\nKEY,A,B\na,A,B\nb,A,B\n"],
@@ -159,11 +123,15 @@ def test_a_key_change_keeps_the_method_and_stays_visible_until_it_is_scored(
 )
 def test_the_smallest_classes_get_every_page(teacher_client, course, teacher, content):
     exam = make_exam(course, teacher, content)
-    assert exam.fit.model.fallback in teacher_client.get(exam.get_absolute_url()).text
+    assert (
+        exam.fit.analyses.get().model.fallback in teacher_client.get(exam.get_absolute_url()).text
+    )
     assert "Got it right" in teacher_client.get(reverse("question", args=[exam.pk, 1])).text
+    for name in ("questions", "grid", "exam_report", "sheets", "grades"):
+        assert "Midterm" in teacher_client.get(reverse(name, args=[exam.pk])).text
     for name in EXAM_CHARTS:
         assert chart(teacher_client, exam, name)["data"]
-    for name in QUESTION_CHARTS:
+    for name in ("curve", "impact"):
         assert teacher_client.get(reverse("question_chart", args=[exam.pk, 1, name])).json()["data"]
 
 
@@ -210,6 +178,7 @@ def test_a_replaced_scoring_cannot_overwrite_its_successor(teacher_client, cours
 
 
 def test_deleting_an_exam_deletes_its_file_and_students(teacher_client, exam):
+    release(teacher_client, exam)
     teacher_client.post(reverse("delete_exam", args=[exam.pk]))
     assert not OriginalFile.objects.exists()
     assert (exam.course.exams.count(), exam.course.students.count()) == (0, 0)

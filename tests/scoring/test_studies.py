@@ -5,6 +5,7 @@ from django.urls import reverse
 from scoring.engine.studies import workload
 from scoring.sheets import template
 from tests.cast import make_exam, run_queued_jobs
+from tests.scoring.actions import grade_rows
 
 
 @pytest.fixture(autouse=True)
@@ -17,14 +18,6 @@ def run_study(client, exam, kind):
         client.post(reverse("start_exam_study", args=[exam.pk, kind]))
     run_queued_jobs()
     return client.get(reverse("exam_study", args=[exam.pk, kind])).text
-
-
-def grade_rows(*grades):
-    data = {"grade-TOTAL_FORMS": len(grades) + 1, "grade-INITIAL_FORMS": len(grades)}
-    for k, grade in enumerate(grades):
-        for name, value in zip(("letter", "cutoff", "share"), grade, strict=False):
-            data[f"grade-{k}-{name}"] = value
-    return data
 
 
 def test_the_benefit_study_runs_once_and_ends_in_advice(exam, teacher_client):
@@ -58,7 +51,7 @@ def test_advanced_settings_reach_the_engine(exam, teacher_client):
     teacher_client.post(url, {"method": "published", "basis_size": 5, "lambda_f": 40})
     run_queued_jobs()
     exam.refresh_from_db()
-    settings = exam.fit.model.settings
+    settings = exam.fit.analyses.get().model.settings
     assert (settings.basis_size, settings.lambda_f, settings.lambda_h) == (5, 40, 0.01)
 
 

@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+
+from scoring.models import Sheet, Version
+
+
+class IdentityForm(forms.Form):
+    identifier = forms.CharField(
+        label="Student ID",
+        max_length=300,
+        required=False,
+        widget=forms.TextInput({"list": "identifiers", "autocomplete": "off"}),
+    )
+    name = forms.CharField(
+        max_length=300,
+        required=False,
+        widget=forms.TextInput({"list": "names", "autocomplete": "off"}),
+    )
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise forms.ValidationError("Give the student’s ID or name.")
+
+
+class PlaceForm(forms.Form):
+    version = forms.ModelChoiceField(Version.objects.none(), empty_label=None)
+    left_out = forms.BooleanField(label="Leave this sheet out of the class", required=False)
+
+    def __init__(self, data: Any = None, files: Any = None, *, sheet: Sheet) -> None:
+        super().__init__(
+            data,
+            files,
+            initial={"version": sheet.version_id, "left_out": sheet.left_out},
+        )
+        self.fields["version"].queryset = sheet.exam.versions.all()  # type: ignore[attr-defined]
+        if not sheet.version.label:
+            self.fields["version"].widget = forms.HiddenInput()

@@ -1,0 +1,47 @@
+"""From a score to what is displayed, and from that to a letter."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+DECIMALS = {"sum": 0, "points": 2, "optimal": 1}
+
+
+class LetterGrade(TypedDict):
+    letter: str
+    cutoff: float  # the lowest percentage that earns it
+
+
+class Displayed(NamedTuple):
+    value: float
+    out_of: float
+    percent: float | None
+    letter: str
+
+
+def round_half_up(values: ArrayLike, decimals: int) -> NDArray[np.float64]:
+    """As a person would: 89.95 is 90.0, though the nearest float lies just below it."""
+    scaled = np.round(np.asarray(values, float) * 10**decimals, 6)
+    return np.asarray(np.floor(scaled + 0.5) / 10**decimals)
+
+
+def display(
+    values: ArrayLike, out_of: ArrayLike, counts: str, scale: Sequence[LetterGrade]
+) -> list[Displayed]:
+    """The percentage follows from the rounded score, and the letter from the rounded percentage."""
+    shown, totals = round_half_up(values, DECIMALS[counts]), round_half_up(out_of, 2)
+    percents = round_half_up(100 * shown / np.where(totals > 0, totals, np.nan), 1)
+    cutoffs = [grade["cutoff"] for grade in scale[:-1]]
+    places = (percents[:, None] < np.array(cutoffs)).sum(axis=1)
+    letters = [grade["letter"] for grade in scale] or [""]
+    rows: Any = zip(
+        shown.tolist(), totals.tolist(), percents.tolist(), places.tolist(), strict=True
+    )
+    return [
+        Displayed(value, total, percent, letters[place])
+        if total > 0
+        else Displayed(value, 0, None, "")
+        for value, total, percent, place in rows
+    ]

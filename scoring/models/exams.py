@@ -1,0 +1,154 @@
+import uuid
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import Course, Student, User
+from jobs.models import Job
+from scoring.sheets import Rule, SheetQuestion
+
+from .uploads import Upload
+
+
+class Exam(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    course = models.ForeignKey(Course, models.CASCADE, related_name="exams")
+    title = models.CharField(max_length=150)
+    # The file's columns, as SheetQuestions. Sheets refer to their options by position.
+    columns = models.JSONField(default=list)
+    # False for versions with no map, which share no question.
+    pooled = models.BooleanField(default=True)
+    absent = models.JSONField(default=list)  # [identifier, name] of those the file lists as such
+    # Counts the changes to its sheets that call for scoring again.
+    sheets_revision = models.PositiveIntegerField(default=0)
+    # The latest scoring job, and the latest result, which stays on show while a job runs.
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="exam")
+    fit = models.OneToOneField("Fit", models.SET_NULL, null=True, related_name="+")
+    release = models.OneToOneField("Release", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("exam", args=[self.pk])
+
+    def unscored_keys(self) -> "models.QuerySet[KeyRevision]":
+        """Changes to the key that the results on show do not reflect yet."""
+        scored = self.fit.key.number if self.fit else 1
+        return self.keys.filter(number__gt=scored).defer("entries").order_by("number")
+
+    def is_scored(self) -> bool:
+        """Whether the results on show reflect every sheet and every repair."""
+        return (
+            self.fit is not None
+            and self.fit.sheets_revision == self.sheets_revision
+            and not (self.job and self.job.is_active)
+            and not self.unscored_keys().exists()
+        )
+
+
+class Question(models.Model):
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="questions")
+    number = models.PositiveIntegerField()  # from 1, in the master order
+    label = models.TextField()
+    options = models.JSONField(default=list)  # each distinct response, under its master label
+    text = models.TextField(blank=True)
+    topic = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["exam", "number"], name="one_question_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("question", args=[self.exam_id, self.number])
+
+
+class Version(models.Model):
+    """One printing of an exam: a stored `scoring.sheets.versions.Printing`."""
+
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="versions")
+    label = models.TextField(blank=True)
+    questions = models.JSONField()  # for each column, its place in the master order from 0, or -1
+    options = models.JSONField()  # for each column, master labels by printed label
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Sheet(models.Model):
+    """One student's responses as marked, with one packed value for each column of the file."""
+
+    CHOICE, STATE, POINTS = "<i2", "u1", "<f4"
+
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="sheets")
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="sheets")
+    file_row = models.PositiveIntegerField()
+    read_identifier = models.TextField()
+    read_version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+
+    # What a teacher can correct.
+    student = models.ForeignKey(Student, models.CASCADE, related_name="sheets")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="sheets")
+    identifier = models.TextField()
+    identified = models.BooleanField()  # false where a name or a row number stands in
+    name = models.TextField(blank=True)
+    left_out = models.BooleanField(default=False)
+    # For sorting and searching, since SQLite knows the case of ASCII letters only.
+    identifier_key = models.TextField()
+    name_key = models.TextField(blank=True)
+
+    group = models.TextField(blank=True)
+    choices = models.BinaryField()  # a place in the column's options, or -1
+    states = models.BinaryField()  # a CellState
+    points = models.BinaryField(null=True)  # the file's own points
+    extra_points = models.FloatField(default=0)  # outside the questions, as for essays
+    extra_possible = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return self.name or self.identifier
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.exam_id, self.pk])
+
+
+class KeyRevision(models.Model):
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="keys")
+    number = models.PositiveIntegerField()
+    # In the master order: {"accepted", "full_points", "rule"} as in a SheetQuestion, and under
+    # "earlier" the entries that undoing brings back, the latest last.
+    entries = models.JSONField()
+    question = models.ForeignKey(Question, models.CASCADE, null=True, related_name="repairs")
+    change = models.TextField()
+    reason = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        get_latest_by = "number"
+        constraints = [models.UniqueConstraint(fields=["exam", "number"], name="one_key_a_number")]
+
+    def __str__(self) -> str:
+        return f"Key {self.number}"
+
+    def entry(self, question: Question) -> dict[str, Any]:
+        return dict(self.entries[question.number - 1])
+
+    def keyed(self, question: Question) -> SheetQuestion:
+        entry = self.entry(question)
+        return SheetQuestion(
+            label=question.label,
+            options=tuple(question.options),
+            accepted=tuple(entry["accepted"]),
+            full_points=entry["full_points"],
+            rule=Rule(entry["rule"]),
+        )

@@ -1,0 +1,126 @@
+import uuid
+from functools import cached_property
+
+import numpy as np
+from django.db import models
+from numpy.typing import NDArray
+
+from jobs.models import Job
+from scoring.engine import Model
+
+from .exams import Exam, KeyRevision, Question, Sheet, Version
+
+NOT_SHOWN = 2
+
+
+class Fit(models.Model):
+    """One finished scoring of an exam. It never changes; pages and releases derive from it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="fits")
+    key = models.ForeignKey(KeyRevision, models.CASCADE, related_name="fits")
+    sheets_revision = models.PositiveIntegerField()
+    settings = models.JSONField()  # scoring.fit_settings.FitSettings
+    students = models.PositiveIntegerField()
+    questions = models.PositiveIntegerField()  # of the longest version, where they are not pooled
+    median = models.FloatField()
+    has_own_points = models.BooleanField()
+    on_released_curves = models.BooleanField()
+    # Sheets that score at chance on their version: {"sheet", "version", "own", "other"}.
+    misplaced = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.method} fit"
+
+    @property
+    def method(self) -> str:
+        return str(self.settings["method"])
+
+
+class Analysis(models.Model):
+    """The curves and statistics of the whole class, or of one version that has no map."""
+
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="analyses")
+    number = models.PositiveIntegerField()  # from 1
+    label = models.TextField(blank=True)
+    question_numbers = models.JSONField()  # of the model's columns; dropped questions have none
+    model_data = models.JSONField()  # scoring.engine.Model.to_data()
+    # The shapes are in scoring.reports.
+    class_report = models.JSONField()
+    question_reports = models.JSONField()
+    group_reports = models.JSONField()
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.from_data(self.model_data)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Those of the model's columns, in order."""
+        by_number = {q.number: q for q in Question.objects.filter(exam__fits=self.fit_id)}
+        return [by_number[number] for number in self.question_numbers]
+
+    def column(self, question: Question) -> int:
+        return int(self.question_numbers.index(question.number))
+
+
+class Score(models.Model):
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="scores", db_index=False)
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="scores")
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="scores")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    packed_marks = models.BinaryField()  # a byte for each of the analysis's columns
+    number_correct = models.PositiveIntegerField()
+    shown = models.PositiveIntegerField()
+    score = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    # The file's own points, after any repairs.
+    points = models.FloatField()
+    possible = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fit", "sheet"], name="one_score_a_sheet")]
+
+    def __str__(self) -> str:
+        return f"{self.score:.1f}"
+
+    @staticmethod
+    def pack(marks: NDArray[np.float32]) -> NDArray[np.uint8]:
+        return np.nan_to_num(marks, nan=NOT_SHOWN).astype(np.uint8)
+
+    @staticmethod
+    def unpack(*packed: bytes | memoryview) -> NDArray[np.float32]:
+        """(sheets, columns) of 1, 0 and NaN."""
+        cells = np.frombuffer(b"".join(packed), np.uint8).reshape(len(packed), -1)
+        return np.array([0, 1, np.nan], np.float32)[cells]
+
+    @property
+    def marks(self) -> NDArray[np.float32]:
+        return self.unpack(self.packed_marks).ravel()
+
+
+class Study(models.Model):
+    """An experiment on the marks behind one fit, run by the worker. It changes no score."""
+
+    class Kind(models.TextChoices):
+        BENEFIT = "benefit"
+        PENALTIES = "penalties"
+
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="studies")
+    kind = models.CharField(max_length=16, choices=Kind)
+    job = models.OneToOneField(Job, models.CASCADE, related_name="exam_study")
+    result = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fit", "kind"], name="one_study_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} study"

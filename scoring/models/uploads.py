@@ -1,0 +1,58 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import Course, User
+
+
+class Upload(models.Model):
+    """The files a teacher sent. Until they are confirmed, only the sender sees them."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        CONFIRMED = "confirmed"
+        IMPORTED = "imported"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    sender = models.ForeignKey(User, models.PROTECT, related_name="uploads")
+    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="uploads")
+    # Set from the start for sheets that join an exam, and otherwise on confirming.
+    exam = models.ForeignKey("Exam", models.CASCADE, null=True, related_name="uploads")
+    name = models.CharField(max_length=255)
+    state = models.CharField(max_length=16, choices=State, default=State.DRAFT)
+    decisions = models.JSONField(default=dict)  # scoring.sheets.Decisions
+    # What the reader understood, or else why it could not.
+    preview = models.JSONField(null=True)
+    problem = models.TextField(blank=True)
+    needs_key = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("preview", args=[self.pk])
+
+    def contents(self) -> dict[str, bytes]:
+        return {file.role: bytes(file.content) for file in self.files.all()}
+
+
+class OriginalFile(models.Model):
+    """A file exactly as it arrived. It lives in the database, so workers need no shared disk."""
+
+    class Role(models.TextChoices):
+        SHEET = "sheet", "answers"
+        KEY = "key", "key"
+        MAP = "map", "version map"
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    role = models.CharField(max_length=8, choices=Role)
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "role"], name="one_file_a_role")]
+
+    def __str__(self) -> str:
+        return self.name

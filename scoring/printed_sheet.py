@@ -1,0 +1,71 @@
+"""One sheet as its student saw it: in the order and with the letters of their version."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.models import Exam, KeyRevision, Question, Score, Sheet
+from scoring.sheets import NO_CHOICE, CellState, Rule
+
+STATE_NAMES = {CellState.OMITTED: "No answer", CellState.DOUBLE_MARKED: "More than one mark"}
+
+
+@dataclass(frozen=True)
+class PrintedAnswer:
+    label: str
+    question: Question
+    given: str
+    key: str
+    rule: Rule
+    column: int | None  # in the analysis; None for a dropped question
+    right: bool | None
+
+
+def printed_answers(
+    exam: Exam, sheet: Sheet, score: Score | None, key: KeyRevision
+) -> list[PrintedAnswer]:
+    """The questions that the student was shown, dropped ones included."""
+    questions, version = list(exam.questions.all()), score.version if score else sheet.version
+    columns = (
+        {number: i for i, number in enumerate(score.analysis.question_numbers)} if score else {}
+    )
+    marks = dict(enumerate((score.marks == 1).tolist())) if score else {}
+    cells = zip(
+        exam.columns,
+        version.questions,
+        version.options,
+        np.frombuffer(sheet.choices, Sheet.CHOICE).tolist(),
+        np.frombuffer(sheet.states, Sheet.STATE).tolist(),
+        strict=True,
+    )
+    answers = []
+    for column, place, letters, choice, state in cells:
+        if place < 0 or state == CellState.NOT_SHOWN:
+            continue
+        entry = key.entries[place]
+        answers.append(
+            PrintedAnswer(
+                label=column["label"],
+                question=questions[place],
+                given=STATE_NAMES.get(state, "")
+                if choice == NO_CHOICE
+                else column["options"][choice],
+                key=" or ".join(_as_printed(entry["accepted"], letters)),
+                rule=Rule(entry["rule"]),
+                column=columns.get(place + 1),
+                right=marks.get(columns.get(place + 1, -1)),
+            )
+        )
+    return answers
+
+
+def _as_printed(accepted: list[str], letters: dict[str, str]) -> list[str]:
+    """Master labels in a version's own letters. Another version's labels are left out."""
+    if not letters:
+        return accepted
+    printed = {master: letter for letter, master in letters.items()}
+    return [
+        printed.get(label) or "".join(sorted(printed[letter] for letter in label))
+        for label in accepted
+        if label in printed or set(label) <= printed.keys()
+    ]

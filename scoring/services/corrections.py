@@ -1,0 +1,60 @@
+"""A teacher's corrections to one sheet. None of them touches its answers."""
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import Student, User
+from scoring.models import Exam, Sheet, Version
+from scoring.services.fitting import start_fit
+from scoring.services.identities import (
+    as_person,
+    duplicate_sheets,
+    find_students,
+    forget_students_without_sheets,
+    off_roster_sheets,
+)
+from scoring.sheets.gradebook import Person, match_people
+from scoring.sorting import sort_key
+
+
+class CorrectionError(Exception):
+    """The message says why, in a teacher's words."""
+
+
+@transaction.atomic
+def identify(sheet: Sheet, *, identifier: str, name: str) -> None:
+    """Say whose sheet it is. The teacher's word outranks a name that differs from the roster's."""
+    course = sheet.exam.course
+    roster = list(course.students.filter(on_roster=True))
+    sought = Person(identifier, "") if identifier else Person("", name)
+    [candidates] = match_people([sought], list(map(as_person, roster)))
+    if len(candidates) == 1:
+        student = roster[candidates[0]]
+        sheet.student, name = student, student.name or name
+    elif identifier != sheet.identifier or not sheet.identified:
+        [sheet.student_id] = find_students(course, [Person(identifier, name)])
+    sheet.identifier, sheet.identified = identifier or name, bool(identifier)
+    sheet.name, sheet.name_key = name, sort_key(name)
+    sheet.identifier_key = sort_key(sheet.identifier)
+    sheet.save(
+        update_fields=["student", "identifier", "identified", "name", "name_key", "identifier_key"]
+    )
+    forget_students_without_sheets(course)
+
+
+@transaction.atomic
+def place(sheet: Sheet, *, version: Version, left_out: bool, user: User) -> None:
+    """Move a sheet to another version, or in or out of the class, and score again."""
+    exam = Exam.objects.select_for_update().get(pk=sheet.exam_id)
+    if left_out and not exam.sheets.filter(left_out=False).exclude(pk=sheet.pk).exists():
+        raise CorrectionError("This is the exam’s only sheet. Delete the exam instead.")
+    differing = exam.sheets.filter(pk=sheet.pk).exclude(version=version, left_out=left_out)
+    if differing.update(version=version, left_out=left_out):
+        Exam.objects.filter(pk=exam.pk).update(sheets_revision=F("sheets_revision") + 1)
+        start_fit(exam, user=user)
+
+
+def admit_off_roster(exam: Exam) -> int:
+    """Put the students of off-roster sheets on the roster, and say how many there were."""
+    sheets = off_roster_sheets(exam).exclude(pk__in=duplicate_sheets(exam))
+    return Student.objects.filter(pk__in=sheets.values("student")).update(on_roster=True)

@@ -1,0 +1,80 @@
+"""Whose sheet is whose. A doubtful sheet gets a student of its own, never someone else's."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count, Q, QuerySet
+
+from accounts.models import Course, Student
+from scoring.models import Exam, Roster, Sheet
+from scoring.sheets.gradebook import Person, match_people
+
+
+def as_person(student: Student) -> Person:
+    return Person(
+        student.identifier,
+        student.name,
+        student.email,
+        tuple(student.other_identifiers),
+        tuple(student.roster_cells),
+    )
+
+
+def find_students(course: Course, people: Sequence[Person]) -> list[int]:
+    """Each person's student id: from the roster, from earlier exams, or new. Use a transaction."""
+    Course.objects.select_for_update().get(pk=course.pk)
+    found: dict[int, Student] = {}
+    for known, by_name_too in (
+        (list(course.students.filter(on_roster=True)), True),
+        (list(course.students.filter(on_roster=False).exclude(identifier="")), False),
+    ):
+        # Only a roster shows that a name belongs to one person.
+        sought = [
+            j for j, p in enumerate(people) if j not in found and (p.identifier or by_name_too)
+        ]
+        if known:
+            matches = match_people([people[j] for j in sought], list(map(as_person, known)))
+            found |= {j: known[m[0]] for j, m in zip(sought, matches, strict=True) if len(m) == 1}
+    new = {
+        j: Student(
+            course_id=course.pk,
+            identifier=person.identifier,
+            name=person.name,
+            email=person.email,
+            other_identifiers=person.other_identifiers,
+        )
+        for j, person in enumerate(people)
+        if j not in found
+    }
+    Student.objects.bulk_create(new.values(), batch_size=2000)
+    found |= new
+    return [found[j].pk for j in range(len(people))]
+
+
+def duplicate_sheets(exam: Exam) -> QuerySet[Sheet]:
+    sheets = exam.sheets.filter(left_out=False)
+
+    def repeated(among: QuerySet[Sheet], field: str) -> Q:
+        counted = among.values(field).annotate(sheets=Count("*")).filter(sheets__gt=1)
+        return Q(**{f"{field}__in": counted.values(field)})
+
+    shared_identifier = Q(identified=True) & repeated(sheets.filter(identified=True), "identifier")
+    return sheets.filter(repeated(sheets, "student") | shared_identifier)
+
+
+def off_roster_sheets(exam: Exam) -> QuerySet[Sheet]:
+    if not Roster.objects.filter(course=exam.course_id).exists():
+        return Sheet.objects.none()
+    return exam.sheets.filter(left_out=False, student__on_roster=False)
+
+
+def count_unresolved(exam: Exam) -> int:
+    return (duplicate_sheets(exam) | off_roster_sheets(exam)).count()
+
+
+def students_without_sheet(exam: Exam) -> QuerySet[Student]:
+    sat = exam.sheets.filter(left_out=False).values("student")
+    return exam.course.students.filter(on_roster=True).exclude(pk__in=sat).order_by("name")
+
+
+def forget_students_without_sheets(course: Course) -> None:
+    course.students.filter(on_roster=False, sheets=None, grades=None).delete()

@@ -1,0 +1,147 @@
+"""Choosing the score that counts, and freezing it as a numbered release."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db import transaction
+
+from accounts.models import User
+from scoring.grading import Displayed, LetterGrade, display
+from scoring.models import Exam, Fit, Grade, KeyRevision, Release
+from scoring.services.identities import count_unresolved
+
+Counts = Release.Counts
+
+
+class ReleaseError(Exception):
+    """The message says why, in a teacher's words."""
+
+
+class GradeRow(NamedTuple):
+    sheet_id: int
+    score_id: int
+    student_id: int
+    identifier: str
+    name: str
+    grade: Displayed
+
+
+@dataclass(frozen=True)
+class Change:
+    """One sheet in two sets of grades. It is missing from a set where that side is None."""
+
+    before: GradeRow | None
+    after: GradeRow | None
+
+
+def may_count(exam: Exam, fit: Fit) -> list[Counts]:
+    """The scores that can be released, the default first."""
+    choices = [Counts.POINTS, Counts.SUM] if fit.has_own_points else [Counts.SUM]
+    if fit.method == "optimal" and exam.pooled and not fit.analyses.get().model.fallback:
+        choices.append(Counts.OPTIMAL)
+    return choices
+
+
+def draft_grades(fit: Fit, counts: str, scale: Sequence[LetterGrade]) -> list[GradeRow]:
+    value, out_of = {
+        "sum": ("number_correct", "shown"),
+        "points": ("points", "possible"),
+        "optimal": ("score", "fit__questions"),
+    }[counts]
+    rows = list(
+        fit.scores.order_by("sheet__name_key", "sheet__identifier_key").values_list(
+            "sheet",
+            "pk",
+            "sheet__student",
+            "sheet__identifier",
+            "sheet__name",
+            value,
+            out_of,
+            "shown",
+        )
+    )
+    totals = [row[6] if row[7] or counts == Counts.POINTS else 0 for row in rows]
+    grades = display([row[5] for row in rows], totals, counts, scale)
+    return [GradeRow._make((*row[:5], grade)) for row, grade in zip(rows, grades, strict=True)]
+
+
+def released_grades(release: Release) -> list[GradeRow]:
+    rows = release.grades.order_by("pk").values_list(
+        "score__sheet",
+        "score",
+        "student",
+        "identifier",
+        "name",
+        "value",
+        "out_of",
+        "percent",
+        "letter",
+    )
+    return [GradeRow._make((*row[:5], Displayed(*row[5:]))) for row in rows]
+
+
+def compare(before: list[GradeRow], after: list[GradeRow]) -> list[Change]:
+    """The sheets that were added, removed, given to another student or graded differently."""
+    earlier = {row.sheet_id: row for row in before}
+    pairs = [(earlier.pop(row.sheet_id, None), row) for row in after]
+    return [
+        *(
+            Change(old, new)
+            for old, new in pairs
+            if not old or (old.grade, old.student_id) != (new.grade, new.student_id)
+        ),
+        *(Change(old, None) for old in earlier.values()),
+    ]
+
+
+def repairs_between(earlier: Release, fit: Fit) -> list[KeyRevision]:
+    numbers = earlier.fit.key.number + 1, fit.key.number
+    revisions = KeyRevision.objects.filter(exam=fit.exam_id, number__range=numbers)
+    return list(revisions.defer("entries").order_by("number"))
+
+
+@transaction.atomic
+def release(
+    exam: Exam, *, seen: str, counts: str, scale: Sequence[LetterGrade], note: str, user: User
+) -> Release:
+    """Release the fit whose id is `seen`. Doing the same again returns the same release."""
+    exam = Exam.objects.select_for_update().get(pk=exam.pk)
+    if exam.fit is None or not exam.is_scored() or str(exam.fit.pk) != seen:
+        raise ReleaseError("The scores have changed since you opened this page. Check them again.")
+    if counts not in may_count(exam, exam.fit):
+        raise ReleaseError("That score cannot be released for this exam.")
+    if count_unresolved(exam):
+        raise ReleaseError("Some identifiers are duplicated or off the roster. Resolve them first.")
+    rows, last = draft_grades(exam.fit, counts, scale), exam.release
+    if (
+        last
+        and (last.fit_id, last.counts, last.scale) == (exam.fit.pk, counts, scale)
+        and set(released_grades(last)) == set(rows)
+    ):
+        return last
+
+    exam.release = new = exam.releases.create(
+        number=last.number + 1 if last else 1,
+        fit=exam.fit,
+        counts=counts,
+        scale=scale,
+        note=note,
+        author=user,
+    )
+    Grade.objects.bulk_create(
+        (
+            Grade(
+                release_id=new.pk,
+                score_id=row.score_id,
+                student_id=row.student_id,
+                identifier=row.identifier,
+                name=row.name,
+                **row.grade._asdict(),
+            )
+            for row in rows
+        ),
+        batch_size=2000,
+    )
+    exam.save(update_fields=["release"])
+    return new

@@ -1,0 +1,125 @@
+"""Repairing one question. Each repair is a new key revision, so none is ever lost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from scoring.models import Exam, KeyRevision, Question
+from scoring.services.fitting import chosen_settings, released_models, score_part, start_fit
+from scoring.services.sheets import load_arrangement, load_sheets
+from scoring.sheets import Rule
+
+Entry = dict[str, Any]
+# A larger class's preview shows number correct only, since its refit belongs in the worker.
+MAX_CELLS_TO_REFIT = 1_000_000
+
+
+class RepairError(Exception):
+    """The message says why, in a teacher's words."""
+
+
+@dataclass(frozen=True)
+class Move:
+    sheet_id: int
+    correct: tuple[int, int]  # before and after
+    score: tuple[float, float] | None
+
+
+def describe_entry(entry: Entry) -> str:
+    if entry["rule"] == Rule.DROPPED:
+        return "dropped"
+    if entry["rule"] == Rule.ALL:
+        return "credit for everyone"
+    return " or ".join(entry["accepted"]) or "as marked in the file"
+
+
+def propose(
+    key: KeyRevision, question: Question, *, action: str, accepted: Sequence[str] = ()
+) -> KeyRevision:
+    """The unsaved revision that follows `key`. `action` is a Rule, or "undo"."""
+    entry = key.entry(question)
+    earlier = entry.pop("earlier")
+    if action == "undo":
+        if not earlier:
+            raise RepairError("This question is as it was uploaded, so there is nothing to undo.")
+        new = earlier[-1] | {"earlier": earlier[:-1]}
+    else:
+        new = (
+            entry | {"rule": action} | ({"accepted": list(accepted)} if action == Rule.KEY else {})
+        )
+        by_key_alone = entry["full_points"] is None and entry["rule"] == Rule.FILE
+        if describe_entry(new) == describe_entry(entry) and (
+            by_key_alone or entry["rule"] == action
+        ):
+            raise RepairError("That is how this question is marked already.")
+        new["earlier"] = [*earlier, entry]
+    entries = [*key.entries]
+    entries[question.number - 1] = new
+    revision = KeyRevision(
+        exam=key.exam,
+        number=key.number + 1,
+        entries=entries,
+        question=question,
+        change=f"{question.label}: {describe_entry(entry)} → {describe_entry(new)}",
+    )
+    for part in load_arrangement(key.exam, revision).parts():
+        if all(entries[i]["rule"] == Rule.DROPPED for i in part.questions):
+            raise RepairError("This is the last question that counts, so it cannot be dropped.")
+    return revision
+
+
+def preview_moves(exam: Exam, revision: KeyRevision) -> list[Move]:
+    """What the revision would do to each sheet's results on show, the largest moves first."""
+    assert exam.fit
+    before = {
+        pk: row for pk, *row in exam.fit.scores.values_list("sheet", "number_correct", "score")
+    }
+    stored, settings = load_sheets(exam, revision), chosen_settings(exam)
+    frozen, moves = released_models(exam, revision, settings), []
+    for part in stored.answers.parts():
+        refit = part.marks.size <= MAX_CELLS_TO_REFIT
+        scores = score_part(part, settings, frozen).scores.tolist() if refit else None
+        correct = (part.marks == 1).sum(axis=1).tolist()
+        for j, pk in enumerate(stored.ids[part.students].tolist()):
+            if pk in before:
+                was_correct, was_score = before[pk]
+                moves.append(
+                    Move(
+                        pk,
+                        (int(was_correct), correct[j]),
+                        (was_score, scores[j]) if scores else None,
+                    )
+                )
+
+    def size(move: Move) -> tuple[float, float]:
+        return abs(move.correct[1] - move.correct[0]), abs(
+            move.score[1] - move.score[0]
+        ) if move.score else 0
+
+    return sorted(moves, key=size, reverse=True)
+
+
+@transaction.atomic
+def repair(
+    question: Question,
+    *,
+    action: str,
+    accepted: Sequence[str] = (),
+    reason: str,
+    seen: int,
+    user: User,
+) -> None:
+    """Apply a repair that was previewed on key number `seen`, and score again."""
+    exam = Exam.objects.select_for_update().get(pk=question.exam_id)
+    if meanwhile := question.repairs.filter(number__gt=seen).order_by("number").last():
+        raise RepairError(
+            f"{meanwhile.author} has just changed this question ({meanwhile.change}). "
+            "Check that before you change it again."
+        )
+    revision = propose(exam.keys.latest(), question, action=action, accepted=accepted)
+    revision.reason, revision.author = reason, user
+    revision.save()
+    start_fit(exam, user=user)

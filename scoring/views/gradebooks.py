@@ -1,0 +1,46 @@
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.access import SignedInRequest
+from scoring.access import exam_to_change, release_of
+from scoring.forms.releases import GradebookForm
+from scoring.forms.uploads import RosterForm
+from scoring.services.gradebooks import build_gradebook, line_up
+from scoring.sheets import SheetError
+from scoring.sheets.gradebook import SYSTEMS
+from scoring.views.attachments import attachment
+from scoring.views.frame import exam_context
+
+
+@require_safe
+def gradebook(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse:
+    """Sending the form shows who the file would leave out; `download` then fetches it."""
+    exam = exam_to_change(request.user, exam_id)
+    release = release_of(exam, number)
+    lined_up = line_up(release)
+    initial = {
+        "system": lined_up.roster.system if lined_up.roster else "",
+        "title": exam.title,
+        "points": f"{release.grades.aggregate(most=Max('out_of', default=0))['most']:g}",
+    }
+    form = GradebookForm(request.GET or None, roster=lined_up.roster, initial=initial)
+    context: dict[str, Any] = exam_context(request.user, exam, "grades")
+    if form.is_valid():
+        system = SYSTEMS[form.cleaned_data["system"]]
+        try:
+            built = build_gradebook(lined_up, **form.cleaned_data)
+        except SheetError as error:
+            form.add_error(None, str(error))
+        else:
+            if "download" in request.GET:
+                return attachment(
+                    built.content, f"{exam} for {system}.csv", "text/csv; charset=utf-8"
+                )
+            context |= {"built": built, "system": system}
+    context |= {"release": release, "lined_up": lined_up, "form": form, "roster_form": RosterForm()}
+    return render(request, "scoring/grades/gradebook.html", context)

@@ -1,0 +1,118 @@
+"""An upload before it is confirmed: what was understood, and what the teacher can settle."""
+
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.access import SignedInRequest
+from scoring.access import upload_to_change
+from scoring.forms.decisions import ColumnsForm, DecisionsForm, PositionsForm
+from scoring.forms.uploads import ConfirmForm, KeyUploadForm
+from scoring.models import OriginalFile, Upload
+from scoring.preview import MAX_LISTED, QUESTIONS_SHOWN
+from scoring.services import uploads
+from scoring.services.importing import read_upload
+from scoring.sheets import SheetError, peek, versions
+from scoring.views.attachments import attachment
+
+Role = OriginalFile.Role
+
+
+@require_http_methods(["GET", "POST"])
+def preview(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
+    upload = upload_to_change(request.user, upload_id)
+    if upload.exam and upload.state != Upload.State.DRAFT:
+        return redirect(upload.exam)
+    if upload.preview is None:
+        return _ask_for_help(request, upload)
+
+    # Only a press of Confirm is checked for a name and a course, but what was typed is kept.
+    confirming = request.method == "POST" and "update" not in request.POST
+    initial = {
+        "title": PurePath(upload.name).stem[:150],
+        "course": upload.course_id,
+    } | request.POST.dict()
+    form = ConfirmForm(request.POST if confirming else None, initial=initial, teacher=request.user)
+    known: dict[str, Any] = {"preview": upload.preview, "decisions": upload.decisions}
+    choices = DecisionsForm(
+        request.POST if request.method == "POST" else None, request.FILES or None, **known
+    )
+    if choices.is_valid() and _apply(upload, choices):
+        if confirming and upload.exam:
+            return redirect(uploads.confirm(upload))
+        if form.is_valid():
+            return redirect(
+                uploads.confirm(
+                    upload, title=form.cleaned_data["title"], course=form.chosen_course()
+                )
+            )
+        choices = DecisionsForm(preview=upload.preview, decisions=upload.decisions)
+    context = {
+        "upload": upload,
+        "preview": upload.preview,
+        "shown_key": upload.preview["key"][:QUESTIONS_SHOWN],
+        "attempts": upload.preview["attempts"][:MAX_LISTED],
+        "has_key": any(answer for _, answer in upload.preview["key"]),
+        "form": form,
+        "choices": choices,
+    }
+    return render(request, "scoring/preview.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def mark_columns(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
+    upload = _draft(request, upload_id)
+    start = peek(upload.contents()[Role.SHEET])
+    form: ColumnsForm | PositionsForm = (ColumnsForm if start.columns else PositionsForm)(
+        request.POST or None, peek=start, decisions=upload.decisions
+    )
+    if form.is_valid() and _revise(upload, form, decisions=form.decisions()):
+        return redirect(upload)
+    width = max((len(line) for _, line in start.lines), default=0)
+    ruler = "".join(f"{position:·>10}" for position in range(10, width + 10, 10))
+    context = {"upload": upload, "form": form, "peek": start, "ruler": ruler}
+    return render(request, "scoring/columns.html", context)
+
+
+@require_safe
+def map_template(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
+    upload = _draft(request, upload_id)
+    if upload.preview is None:
+        raise Http404
+    sheet = read_upload(upload.contents(), upload.decisions, upload.exam).sheet
+    return attachment(versions.map_template(sheet), "version-map.csv", "text/csv; charset=utf-8")
+
+
+def _draft(request: SignedInRequest, upload_id: UUID) -> Upload:
+    upload = upload_to_change(request.user, upload_id)
+    if upload.state != Upload.State.DRAFT:
+        raise Http404
+    return upload
+
+
+def _apply(upload: Upload, choices: DecisionsForm) -> bool:
+    version_map, decisions = choices.cleaned_data["version_map"], choices.decisions()
+    if not version_map and decisions == upload.decisions:
+        return True
+    files = {Role.MAP: version_map} if version_map else {}
+    return _revise(upload, choices, decisions=decisions, files=files)
+
+
+def _revise(upload: Upload, form: forms.Form, **changes: Any) -> bool:
+    try:
+        uploads.revise(upload, **changes)
+    except SheetError as error:
+        form.add_error(None, str(error))
+    return not form.errors
+
+
+def _ask_for_help(request: SignedInRequest, upload: Upload) -> HttpResponse:
+    form = KeyUploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid() and _revise(upload, form, files={Role.KEY: form.key()}):
+        return redirect(upload)
+    return render(request, "scoring/unread.html", {"upload": upload, "form": form})

@@ -1,0 +1,53 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.access import SignedInRequest
+from scoring.access import exam_to_read, release_of
+from scoring.services import releases
+from scoring.student_table import search_text, sheet_matches
+from scoring.views.attachments import table_attachment
+from scoring.views.frame import exam_context
+
+PAGE_SIZE = 50
+COLUMNS = {
+    "student": "identifier",
+    "name": "name",
+    "score": "value",
+    "out_of": "out_of",
+    "percent": "percent",
+    "grade": "letter",
+    "number_correct": "score__number_correct",
+}
+
+
+@require_safe
+def release(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    release, search = release_of(exam, number), search_text(request.GET)
+    grades = release.grades.filter(sheet_matches(search, "score__sheet__")).select_related("score")
+    context = {
+        **exam_context(request.user, exam, "grades"),
+        "release": release,
+        "search": search,
+        "page": Paginator(grades.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    if previous := release.previous():
+        context["previous"] = previous
+        context["changes"] = releases.compare(
+            releases.released_grades(previous), releases.released_grades(release)
+        )
+        context["repairs"] = releases.repairs_between(previous, release.fit)
+    return render(request, "scoring/grades/release.html", context)
+
+
+@require_safe
+def download(request: SignedInRequest, exam_id: UUID, number: int, extension: str) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    rows = release_of(exam, number).grades.order_by("pk").values_list(*COLUMNS.values())
+    return table_attachment(
+        list(COLUMNS), rows, name=f"{exam} grades {number}", extension=extension
+    )

@@ -1,0 +1,98 @@
+"""Whose each sheet is, which version it is on, and sheets that come late."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import SignedInRequest
+from jobs.views import job_context
+from scoring.access import current_fit, exam_to_change, exam_to_read
+from scoring.forms.sheets import IdentityForm, PlaceForm
+from scoring.models import Exam, Roster, Sheet
+from scoring.printed_sheet import printed_answers
+from scoring.services import corrections, identities
+from scoring.views.frame import exam_context
+
+MAX_LISTED = 100
+MAX_SUGGESTIONS = 1000
+
+
+@require_safe
+def sheets(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    misplaced = current_fit(exam).misplaced[:MAX_LISTED]
+    found = exam.sheets.select_related("version").in_bulk([each["sheet"] for each in misplaced])
+    duplicates = identities.duplicate_sheets(exam)
+    off_roster = identities.off_roster_sheets(exam).exclude(pk__in=duplicates)
+    context = {
+        **exam_context(request.user, exam, "sheets"),
+        **job_context(request.user, exam.job),
+        "unresolved": identities.count_unresolved(exam),
+        "duplicates": duplicates.order_by("identifier_key", "pk")[:MAX_LISTED],
+        "off_roster": off_roster.order_by("name_key", "pk")[:MAX_LISTED],
+        "misplaced": [(found[each["sheet"]], each) for each in misplaced if each["sheet"] in found],
+        "left_out": exam.sheets.filter(left_out=True)[:MAX_LISTED],
+        "roster": Roster.objects.filter(course=exam.course).first(),
+        "missing": identities.students_without_sheet(exam)[:MAX_LISTED],
+        "absent": exam.absent[:MAX_LISTED],
+    }
+    return render(request, "scoring/sheets.html", context)
+
+
+@require_safe
+def sheet(request: SignedInRequest, exam_id: UUID, sheet_id: int) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    return _sheet_page(request, exam, get_object_or_404(exam.sheets, pk=sheet_id))
+
+
+@require_POST
+def identify(request: SignedInRequest, exam_id: UUID, sheet_id: int) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    sheet, form = get_object_or_404(exam.sheets, pk=sheet_id), IdentityForm(request.POST)
+    if not form.is_valid():
+        return _sheet_page(request, exam, sheet, identity=form)
+    corrections.identify(sheet, **form.cleaned_data)
+    messages.success(request, f"The sheet is now {sheet}’s. Its answers are unchanged.")
+    return redirect("sheets", exam.pk)
+
+
+@require_POST
+def place(request: SignedInRequest, exam_id: UUID, sheet_id: int) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    sheet = get_object_or_404(exam.sheets, pk=sheet_id)
+    form = PlaceForm(request.POST, sheet=sheet)
+    if form.is_valid():
+        try:
+            corrections.place(sheet, user=request.user, **form.cleaned_data)
+            return redirect("sheets", exam.pk)
+        except corrections.CorrectionError as error:
+            form.add_error(None, str(error))
+    return _sheet_page(request, exam, sheet, place=form)
+
+
+@require_POST
+def admit(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_change(request.user, exam_id)
+    messages.success(request, f"Added to the roster: {corrections.admit_off_roster(exam):,}.")
+    return redirect("sheets", exam.pk)
+
+
+def _sheet_page(request: SignedInRequest, exam: Exam, sheet: Sheet, **forms: Any) -> HttpResponse:
+    fit = current_fit(exam)
+    score = fit.scores.filter(sheet=sheet).first()
+    context = {
+        **exam_context(request.user, exam, "sheets"),
+        "sheet": sheet,
+        "score": score,
+        "answers": printed_answers(exam, sheet, score, fit.key),
+        "identity": IdentityForm(
+            initial={"identifier": sheet.identifier if sheet.identified else "", "name": sheet.name}
+        ),
+        "place": PlaceForm(sheet=sheet),
+        "suggestions": identities.students_without_sheet(exam)[:MAX_SUGGESTIONS],
+    }
+    return render(request, "scoring/sheet.html", context | forms)

@@ -1,0 +1,74 @@
+"""What a teacher does to an exam, through its pages."""
+
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from tests.cast import as_upload, read_table, run_queued_jobs
+
+
+def settle(exam):
+    run_queued_jobs()
+    exam.refresh_from_db()
+    return exam
+
+
+def scores(exam, field="number_correct"):
+    return dict(settle(exam).fit.scores.values_list("sheet__identifier", field))
+
+
+def repair_url(exam, number, action, accepted=""):
+    query = urlencode({"action": action, "accepted": list(accepted)}, doseq=True)
+    return f"{reverse('repair', args=[exam.pk, number])}?{query}"
+
+
+def repair(client, exam, number, action, accepted="", *, seen=None, reason="A slip"):
+    form = {"reason": reason, "seen": seen or exam.keys.latest().number}
+    return client.post(repair_url(exam, number, action, accepted), form, follow=True)
+
+
+def grade_rows(*grades):
+    data = {"grade-TOTAL_FORMS": len(grades) + 1, "grade-INITIAL_FORMS": len(grades)}
+    for k, grade in enumerate(grades):
+        for name, value in zip(("letter", "cutoff", "share"), grade, strict=False):
+            data[f"grade-{k}-{name}"] = value
+    return data
+
+
+def release_form(exam, counts="sum", grades=()):
+    letters = {"letters": "on"} if grades else {}
+    return {"seen": settle(exam).fit_id, "counts": counts} | letters | grade_rows(*grades)
+
+
+def release(client, exam, counts="sum", grades=()):
+    response = client.post(
+        reverse("grades", args=[exam.pk]), release_form(exam, counts, grades), follow=True
+    )
+    exam.refresh_from_db()
+    return response
+
+
+def released(client, exam, number=None):
+    url = reverse("download_grades", args=[exam.pk, number or exam.release.number, "csv"])
+    return {row["student"]: row for row in read_table(client.get(url).content)}
+
+
+def add_sheets(client, exam, content):
+    """Upload and confirm more sheets, and return their preview."""
+    preview = client.post(
+        reverse("upload_to_exam", args=[exam.pk]), {"sheet": as_upload(content)}, follow=True
+    )
+    client.post(preview.request["PATH_INFO"])
+    settle(exam)
+    return preview
+
+
+def upload_roster(client, course, content):
+    return client.post(
+        reverse("roster", args=[course.pk]), {"file": as_upload(content)}, follow=True
+    )
+
+
+def correct(client, exam, sheet, **form):
+    name = "place_sheet" if "version" in form else "identify_sheet"
+    return client.post(reverse(name, args=[exam.pk, sheet.pk]), form, follow=True)
