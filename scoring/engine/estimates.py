@@ -27,12 +27,20 @@ class Estimates(NamedTuple):
     high: Floats
 
 
-def estimate(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -> Estimates:
-    """Score every sheet. None right is 0 and all right is n, as section 2.2 requires."""
+def estimate(
+    marks: Marks, estimator: Estimator, curves: Curves, prior: Prior, model_share: float = 1.0
+) -> Estimates:
+    """Score every sheet. None right is 0 and all right is n, as section 2.2 requires.
+
+    Number correct makes up whatever `model_share` leaves of each score and range.
+    """
     if estimator == "number-correct":
         scores, low, high = _by_counting(marks)
     else:
-        scores, low, high = _by_likelihood(marks, estimator, curves, prior)
+        scores, low, high = modelled = _by_likelihood(marks, estimator, curves, prior)
+        if model_share < 1:
+            counted = np.array(_by_counting(marks))
+            scores, low, high = model_share * np.array(modelled) + (1 - model_share) * counted
     scores = np.select(
         [marks.number_correct == 0, marks.number_correct == marks.number_shown],
         [0.0, marks.questions],
@@ -40,6 +48,15 @@ def estimate(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -
     )
     low, high = np.clip(low, 0, scores), np.clip(high, scores, marks.questions)
     return Estimates(*np.round([scores, low, high], DECIMALS))
+
+
+def range_reach(prior: Prior) -> float:
+    """How many of a normal posterior's standard deviations its range runs to either side.
+
+    Discounting the evidence by w widens a posterior by up to 1/√w. That suits the score, but
+    ranges then cover too often, so they take back half of the widening.
+    """
+    return float(-ndtri(TAIL) * prior.evidence_weight**0.25)
 
 
 def _by_counting(marks: Marks) -> Estimates:
@@ -60,9 +77,7 @@ def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Pr
     by_mean = estimator == "posterior-mean"
     likelihood = Likelihood(grid, curves.coefficients, prior.evidence_weight)
     log_prior = prior.log_weights(grid) if by_mean else np.log(np.diff(grid.edges))
-    # Discounting the evidence by w widens a posterior by up to 1/√w. That suits the score, but
-    # ranges then cover too often, so they take back half of the widening.
-    tail = float(ndtr(ndtri(TAIL) * prior.evidence_weight**0.25))
+    tail = float(ndtr(-range_reach(prior)))
 
     scores, low, high = np.empty((3, marks.students))
     for rows, block in marks.blocks():

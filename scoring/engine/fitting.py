@@ -11,8 +11,8 @@ from .arrays import Floats, Integers
 from .cascade import Cascade
 from .curves import Curves
 from .density import TiltedScaledBeta, fit_density
-from .estimates import estimate
-from .fallback import reason_to_count
+from .estimates import Estimates
+from .fallback import NO_GAIN, earned_share, reason_to_count
 from .initial import binned_curves
 from .likelihood import Grid
 from .marks import Marks
@@ -67,12 +67,14 @@ def fit(
 
     # A sheet with no questions on it says nothing about the class.
     sat = checked.number_shown > 0
-    model = _fit_model(
-        checked if sat.all() else checked.select(sat), method, options or Options(), report
-    )
+    options = options or Options()
+    model = _fit_model(checked if sat.all() else checked.select(sat), method, options, report)
 
     report(0.9, "Scoring each student")
     result = _scored(model, checked)
+    # A reference density asks for a scale that is not number correct's.
+    if model.settings.estimator == "posterior-mean" and not options.density:
+        result = _no_worse_than_counting(result, checked)
     report(1.0, "Finished")
     return result
 
@@ -83,8 +85,18 @@ def score_frozen(model: Model, marks: ArrayLike) -> Fit:
 
 
 def _scored(model: Model, marks: Marks) -> Fit:
-    estimates = estimate(marks, model.settings.estimator, model.curves, model.prior)
-    return Fit(*estimates, marks.number_correct, model)
+    return Fit(*model.estimates(marks), marks.number_correct, model)
+
+
+def _no_worse_than_counting(result: Fit, marks: Marks) -> Fit:
+    model, estimates = result.model, Estimates(result.scores, result.low, result.high)
+    share = earned_share(marks, estimates, model.curves, model.prior)
+    if share == 1:
+        return result
+    if share > 0:
+        return _scored(replace(model, model_share=share), marks)
+    settings = replace(model.settings, estimator="number-correct")
+    return _scored(replace(model, settings=settings, fallback=NO_GAIN), marks)
 
 
 def _fit_model(marks: Marks, method: str, options: Options, report: Progress) -> Model:

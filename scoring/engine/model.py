@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .arrays import Floats
 from .curves import Curves
 from .density import TiltedScaledBeta
-from .estimates import estimate
+from .estimates import Estimates, estimate
 from .marks import Marks, as_numbers
 from .prior import Prior
 from .settings import Settings
@@ -32,6 +32,7 @@ class Model:
     converged: bool
     iterations: int
     fallback: str  # why number correct stands in for the method, or empty
+    model_share: float = 1.0  # of each score; the rest is number correct
 
     @property
     def density(self) -> TiltedScaledBeta:
@@ -41,6 +42,9 @@ class Model:
     def questions(self) -> int:
         return len(self.curves.coefficients)
 
+    def estimates(self, marks: Marks) -> Estimates:
+        return estimate(marks, self.settings.estimator, self.curves, self.prior, self.model_share)
+
     def score(self, marks: ArrayLike) -> Floats:
         """Scores of shape (students,) for a table of marks, or one score for a single sheet."""
         table = as_numbers(marks)
@@ -49,7 +53,7 @@ class Model:
             raise ValueError(
                 f"The exam has {self.questions} questions, but these marks have {sheets.questions}."
             )
-        scores = estimate(sheets, self.settings.estimator, self.curves, self.prior).scores
+        scores = self.estimates(sheets).scores
         return scores if table.ndim == 2 else scores[0]
 
     def to_data(self) -> dict[str, Any]:
@@ -69,6 +73,7 @@ class Model:
             "converged": self.converged,
             "iterations": self.iterations,
             "fallback": self.fallback,
+            "model_share": self.model_share,
         }
 
     @classmethod
@@ -92,4 +97,5 @@ class Model:
             converged=data["converged"],
             iterations=data["iterations"],
             fallback=data["fallback"],
+            model_share=data.get("model_share", 1.0),
         )
