@@ -134,6 +134,19 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_RATE_LIMITS = {"login_failed": "30/m/ip,5/5m/key", "login": "120/m/ip"}
 
+# Mail is optional: it only sends students their links.
+
+EMAIL_HOST = os.environ.get("SCOREWRIGHT_SMTP_HOST", "")
+EMAIL_PORT = int(os.environ.get("SCOREWRIGHT_SMTP_PORT") or 587)
+EMAIL_HOST_USER = os.environ.get("SCOREWRIGHT_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("SCOREWRIGHT_SMTP_PASSWORD", "")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in ("127.0.0.1", "localhost")
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("SCOREWRIGHT_MAIL_FROM") or EMAIL_HOST_USER or "scorewright@localhost"
+)
+
 # Jobs. Their rows are the truth, so Celery keeps no results and retries nothing.
 
 # Each queue has its own worker, so that a long assembly never holds up a teacher's fit.

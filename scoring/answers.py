@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from scoring import engine
 from scoring.fit_settings import FitSettings, engine_options
-from scoring.sheets import AnswerSheet, Responses, Rule, SheetQuestion, mark
+from scoring.sheets import AnswerSheet, Responses, Rule, SheetQuestion, cell_points, mark
 from scoring.sheets.versions import Arrangement, arrange, printing_numbers, to_master
 
 Indices = NDArray[np.intp]
@@ -26,6 +26,10 @@ class MarkedPart:
     questions: list[SheetQuestion]
     responses: Responses
     marks: NDArray[np.float32]
+
+    @cached_property
+    def points(self) -> NDArray[np.float32]:
+        return cell_points(self.questions, self.responses, self.marks)
 
     def fit(self, settings: FitSettings, progress: engine.Progress | None = None) -> engine.Fit:
         if self.label:  # a version with no map

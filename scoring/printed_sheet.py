@@ -15,6 +15,7 @@ class PrintedAnswer:
     label: str
     question: Question
     given: str
+    lapse: str  # no answer, or more than one
     key: str
     rule: Rule
     column: int | None  # in the analysis; None for a dropped question
@@ -40,16 +41,15 @@ def printed_answers(
     )
     answers = []
     for column, place, letters, choice, state in cells:
-        if place < 0 or state == CellState.NOT_SHOWN:
+        if place < 0 or (state == CellState.NOT_SHOWN and version.pk == sheet.read_version_id):
             continue
         entry = key.entries[place]
         answers.append(
             PrintedAnswer(
                 label=column["label"],
                 question=questions[place],
-                given=STATE_NAMES.get(state, "")
-                if choice == NO_CHOICE
-                else column["options"][choice],
+                given="" if choice == NO_CHOICE else column["options"][choice],
+                lapse=STATE_NAMES.get(state, ""),
                 key=" or ".join(_as_printed(entry["accepted"], letters)),
                 rule=Rule(entry["rule"]),
                 column=columns.get(place + 1),

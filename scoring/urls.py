@@ -14,7 +14,10 @@ from scoring.views import (
     releases,
     repairs,
     rosters,
+    sharing,
     sheets,
+    student_links,
+    student_results,
     studies,
     uploads,
 )
@@ -59,6 +62,8 @@ exam_patterns: list[URLPattern | URLResolver] = [
     path("grades/draft/", grades.draft, name="draft_grades"),
     path("grades/advice/", studies.advice, name="advice"),
     path("releases/<int:number>/", include(release_patterns)),
+    path("student-pages/", sharing.sharing, name="sharing"),
+    path("student-pages/reply/", sharing.reply, name="reply"),
     path("studies/<slug:kind>/", studies.study, name="exam_study"),
     path("studies/<slug:kind>/start/", studies.start, name="start_exam_study"),
     path("studies/<slug:kind>/charts/<slug:name>/", studies.chart, name="exam_study_chart"),
@@ -73,6 +78,20 @@ course_patterns = [
     path("type/", uploads.type_answers, name="type_for_course"),
     path("roster/", rosters.roster, name="roster"),
     path("roster/remove/", rosters.remove, name="remove_roster"),
+    path("links/", student_links.links, name="student_links"),
+    path("links.<slug:extension>", student_links.download, name="download_links"),
+    path("links/slips/", student_links.slips, name="slips"),
+    path("links/mail/", student_links.mail, name="mail_links"),
+    path("links/revoke/", student_links.revoke, name="revoke_links"),
+    path("links/<int:student_id>/revoke/", student_links.revoke, name="revoke_link"),
+]
+
+student_patterns = [
+    path("", student_results.home, name="student_home"),
+    path("close/", student_results.close_results, name="close_results"),
+    path("<uuid:exam_id>/", student_results.exam, name="student_exam"),
+    path("<uuid:exam_id>/what-if/", student_results.what_if, name="what_if"),
+    path("<uuid:exam_id>/<int:number>/", student_results.question, name="student_question"),
 ]
 
 upload_patterns = [
@@ -91,4 +110,6 @@ urlpatterns = [
     path("upload/template.csv", downloads.template, name="template"),
     path("upload/<uuid:upload_id>/", include(upload_patterns)),
     path("exams/<uuid:exam_id>/", include(exam_patterns)),
+    path("results/", student_results.open_results, name="open_results"),
+    path("results/<int:student_id>/", include(student_patterns)),
 ]

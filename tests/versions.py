@@ -38,9 +38,9 @@ def two_versions(students=80, questions=24, seed=3):
     random = np.random.default_rng(seed)
     right = random.integers(4, size=questions)
     right[MISKEYED] = 0
-    ability = random.normal(0.6, 1, (students, 1))
+    ability = random.normal(0, 0.8, (students, 1))
     ability[:4] = 1.5
-    knows = random.logistic(size=(students, questions)) < 1.8 * (
+    knows = random.logistic(size=(students, questions)) < random.uniform(1, 2.5, questions) * (
         ability - random.normal(0, 0.6, questions)
     )
     chosen = np.where(knows, right, random.integers(4, size=knows.shape))

@@ -2,6 +2,8 @@
 
 from .curves import Curves
 from .density import TiltedScaledBeta
+from .estimates import counting_range
+from .explanation import Explanation, explain
 from .fitting import Fit, Progress, fit, score_frozen
 from .items import ItemStatistics, ObservedProportions, item_statistics, observed_proportions
 from .model import Model
@@ -12,6 +14,7 @@ __all__ = [
     "MAX_LAMBDA",
     "METHODS",
     "Curves",
+    "Explanation",
     "Fit",
     "ItemStatistics",
     "Model",
@@ -19,6 +22,8 @@ __all__ = [
     "Options",
     "Progress",
     "TiltedScaledBeta",
+    "counting_range",
+    "explain",
     "fit",
     "item_statistics",
     "observed_proportions",

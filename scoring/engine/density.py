@@ -9,9 +9,10 @@ from scipy.special import betainc, betaln, digamma, softmax, xlog1py, xlogy
 
 from .arrays import Floats
 
-# The paper's lower bound keeps the density unimodal. The upper one keeps a class in which
-# everyone has the same score from collapsing to a point.
-SHAPE_BOUNDS = (2.0, 400.0)
+# The paper's lower bound keeps the density unimodal. The upper one keeps the beta from collapsing
+# onto one score: guessing alone spreads a class about as widely as shapes that sum to n.
+LOWEST_SHAPE = 2.0
+HIGHEST_SHAPE_PER_QUESTION = 2.0
 LOG_TILT_BOUNDS = (-25.0, 5.0)
 QUANTILE_TABLE_SIZE = 2049
 
@@ -82,15 +83,16 @@ def fit_density(scores: Floats, length: float) -> TiltedScaledBeta:
     frequencies = counts / len(scores)
     mean = frequencies @ values
     variance = float(frequencies @ (values - mean) ** 2)
+    shape_bounds = LOWEST_SHAPE, HIGHEST_SHAPE_PER_QUESTION * (length + 1)
     concentration = mean * (1 - mean) / max(variance, 1e-6) - 1
-    moment_shapes = np.clip(concentration * np.array([mean, 1 - mean]), *SHAPE_BOUNDS)
+    moment_shapes = np.clip(concentration * np.array([mean, 1 - mean]), *shape_bounds)
     best = minimize(
         _negative_log_likelihood,
         np.array([*np.log(moment_shapes), -4.0, -4.0]),
         args=(values, frequencies),
         jac=True,
         method="L-BFGS-B",
-        bounds=[tuple(np.log(SHAPE_BOUNDS))] * 2 + [LOG_TILT_BOUNDS] * 2,
+        bounds=[tuple(np.log(shape_bounds))] * 2 + [LOG_TILT_BOUNDS] * 2,
         options={"ftol": 1e-12, "gtol": 1e-7},
     )
     alpha, beta, shares = _unpack(best.x)

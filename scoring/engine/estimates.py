@@ -59,6 +59,12 @@ def range_reach(prior: Prior) -> float:
     return float(-ndtri(TAIL) * prior.evidence_weight**0.25)
 
 
+def counting_range(right: int, shown: int) -> tuple[float, float]:
+    """The 90% range of a number correct. It owes nothing to the rest of the class."""
+    _, low, high = _by_counting(Marks(np.arange(shown)[None] < right, None))
+    return min(float(low[0]), right), max(float(high[0]), right)
+
+
 def _by_counting(marks: Marks) -> Estimates:
     """Number correct, scaled by the questions shown, with Wilson's interval for a proportion."""
     z = ndtri(1 - TAIL)

@@ -12,6 +12,7 @@ from .cascade import Cascade
 from .curves import Curves
 from .density import TiltedScaledBeta, fit_density
 from .estimates import Estimates
+from .explanation import Explanation, explain
 from .fallback import NO_GAIN, earned_share, reason_to_count
 from .initial import binned_curves
 from .likelihood import Grid
@@ -42,6 +43,10 @@ class Fit:
     def score(self, marks: ArrayLike) -> Floats:
         """Score other sheets, or one sheet, on the frozen curves."""
         return self.model.score(marks)
+
+    def explain(self, sheet: ArrayLike) -> Explanation:
+        """What the scale and each question did to one sheet's score."""
+        return explain(self.model, sheet)
 
 
 def fit(

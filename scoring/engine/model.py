@@ -97,5 +97,5 @@ class Model:
             converged=data["converged"],
             iterations=data["iterations"],
             fallback=data["fallback"],
-            model_share=data.get("model_share", 1.0),
+            model_share=data["model_share"],
         )

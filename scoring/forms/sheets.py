@@ -25,14 +25,24 @@ class IdentityForm(forms.Form):
 
 class PlaceForm(forms.Form):
     version = forms.ModelChoiceField(Version.objects.none(), empty_label=None)
+    extra_points = forms.FloatField(
+        required=False, min_value=-1e6, max_value=1e6, widget=forms.NumberInput({"step": "any"})
+    )
     left_out = forms.BooleanField(label="Leave this sheet out of the class", required=False)
 
     def __init__(self, data: Any = None, files: Any = None, *, sheet: Sheet) -> None:
         super().__init__(
             data,
             files,
-            initial={"version": sheet.version_id, "left_out": sheet.left_out},
+            initial={
+                "version": sheet.version_id,
+                "left_out": sheet.left_out,
+                "extra_points": sheet.extra_points,
+            },
         )
         self.fields["version"].queryset = sheet.exam.versions.all()  # type: ignore[attr-defined]
+        self.fields["extra_points"].label = f"Points for essays, of {sheet.extra_possible:g}"
+        if not sheet.extra_possible:
+            self.fields["extra_points"].widget = forms.HiddenInput()
         if not sheet.version.label:
             self.fields["version"].widget = forms.HiddenInput()

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import scoring.models.students
 import uuid
 from django.conf import settings
 from django.db import migrations, models
@@ -25,6 +26,10 @@ class Migration(migrations.Migration):
                 ('absent', models.JSONField(default=list)),
                 ('sheets_revision', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('everyone_sat', models.BooleanField(default=False)),
+                ('shows_text', models.BooleanField(default=False)),
+                ('shows_key', models.BooleanField(default=False)),
+                ('review_until', models.DateField(null=True)),
                 ('course', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='exams', to='accounts.course')),
                 ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='exam', to='jobs.job')),
             ],
@@ -131,6 +136,19 @@ class Migration(migrations.Migration):
             field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='scoring.release'),
         ),
         migrations.CreateModel(
+            name='ReviewRequest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.TextField()),
+                ('message', models.TextField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('reply', models.TextField(blank=True)),
+                ('question', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='requests', to='scoring.question')),
+                ('replied_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('student', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='requests', to='accounts.student')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Roster',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -154,6 +172,7 @@ class Migration(migrations.Migration):
                 ('high', models.FloatField()),
                 ('points', models.FloatField()),
                 ('possible', models.FloatField()),
+                ('packed_points', models.BinaryField(null=True)),
                 ('analysis', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='scoring.analysis')),
                 ('fit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='scoring.fit')),
             ],
@@ -199,6 +218,15 @@ class Migration(migrations.Migration):
             model_name='score',
             name='sheet',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='scoring.sheet'),
+        ),
+        migrations.CreateModel(
+            name='StudentLink',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('code', models.CharField(default=scoring.models.students.new_code, max_length=24, unique=True)),
+                ('mailed_at', models.DateTimeField(null=True)),
+                ('student', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='links', to='accounts.student')),
+            ],
         ),
         migrations.CreateModel(
             name='Study',
@@ -280,6 +308,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='release',
             constraint=models.UniqueConstraint(fields=('exam', 'number'), name='one_release_a_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='reviewrequest',
+            constraint=models.UniqueConstraint(fields=('student', 'question'), name='one_request_a_question'),
         ),
         migrations.AddConstraint(
             model_name='grade',

@@ -3,6 +3,7 @@
 from .exams import Exam, KeyRevision, Question, Sheet, Version
 from .releases import Grade, Release, Roster
 from .results import Analysis, Fit, Score, Study
+from .students import ReviewRequest, StudentLink
 from .uploads import OriginalFile, Upload
 
 __all__ = [
@@ -14,9 +15,11 @@ __all__ = [
     "OriginalFile",
     "Question",
     "Release",
+    "ReviewRequest",
     "Roster",
     "Score",
     "Sheet",
+    "StudentLink",
     "Study",
     "Upload",
     "Version",

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import Course, Student, User
 from jobs.models import Job
@@ -28,6 +29,12 @@ class Exam(models.Model):
     release = models.OneToOneField("Release", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # What students' pages show beyond the grade.
+    everyone_sat = models.BooleanField(default=False)
+    shows_text = models.BooleanField(default=False)
+    shows_key = models.BooleanField(default=False)
+    review_until = models.DateField(null=True)
+
     def __str__(self) -> str:
         return self.title
 
@@ -38,6 +45,11 @@ class Exam(models.Model):
         """Changes to the key that the results on show do not reflect yet."""
         scored = self.fit.key.number if self.fit else 1
         return self.keys.filter(number__gt=scored).defer("entries").order_by("number")
+
+    def takes_requests(self) -> bool:
+        return bool(
+            self.everyone_sat and self.review_until and timezone.localdate() <= self.review_until
+        )
 
     def is_scored(self) -> bool:
         """Whether the results on show reflect every sheet and every repair."""

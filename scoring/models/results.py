@@ -85,6 +85,7 @@ class Score(models.Model):
     # The file's own points, after any repairs.
     points = models.FloatField()
     possible = models.FloatField()
+    packed_points = models.BinaryField(null=True)  # for each column, if they differ from the marks
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["fit", "sheet"], name="one_score_a_sheet")]

@@ -31,8 +31,10 @@ def identify(sheet: Sheet, *, identifier: str, name: str) -> None:
     if len(candidates) == 1:
         student = roster[candidates[0]]
         sheet.student, name = student, student.name or name
-    elif identifier != sheet.identifier or not sheet.identified:
+    elif (identifier or name, name) != (sheet.identifier, sheet.name):
         [sheet.student_id] = find_students(course, [Person(identifier, name)])
+        if name:
+            course.students.filter(pk=sheet.student_id, on_roster=False).update(name=name)
     sheet.identifier, sheet.identified = identifier or name, bool(identifier)
     sheet.name, sheet.name_key = name, sort_key(name)
     sheet.identifier_key = sort_key(sheet.identifier)
@@ -43,13 +45,19 @@ def identify(sheet: Sheet, *, identifier: str, name: str) -> None:
 
 
 @transaction.atomic
-def place(sheet: Sheet, *, version: Version, left_out: bool, user: User) -> None:
-    """Move a sheet to another version, or in or out of the class, and score again."""
+def place(
+    sheet: Sheet, *, version: Version, left_out: bool, extra_points: float | None, user: User
+) -> None:
+    """Change a sheet's version, essay points or place in the class, and score again."""
     exam = Exam.objects.select_for_update().get(pk=sheet.exam_id)
     if left_out and not exam.sheets.filter(left_out=False).exclude(pk=sheet.pk).exists():
         raise CorrectionError("This is the exam’s only sheet. Delete the exam instead.")
-    differing = exam.sheets.filter(pk=sheet.pk).exclude(version=version, left_out=left_out)
-    if differing.update(version=version, left_out=left_out):
+    new = {
+        "version": version,
+        "left_out": left_out,
+        "extra_points": sheet.extra_points if extra_points is None else extra_points,
+    }
+    if exam.sheets.filter(pk=sheet.pk).exclude(**new).update(**new):
         Exam.objects.filter(pk=exam.pk).update(sheets_revision=F("sheets_revision") + 1)
         start_fit(exam, user=user)
 

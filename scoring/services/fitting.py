@@ -11,13 +11,14 @@ from jobs.models import Job
 from jobs.running import Attempt, JobError
 from scoring import engine
 from scoring.answers import MarkedPart
+from scoring.engine.fallback import MIN_STUDENTS
 from scoring.fit_settings import FitSettings
-from scoring.models import Analysis, Exam, Fit, KeyRevision, Score, Upload
+from scoring.models import Analysis, Exam, Fit, KeyRevision, Score, Sheet, Upload
 from scoring.reports import report_class, report_groups, report_questions
 from scoring.services.identities import forget_students_without_sheets
 from scoring.services.importing import read_upload, store_upload
 from scoring.services.sheets import StoredSheets, load_sheets
-from scoring.sheets import SheetError, cell_points, has_own_points, weights
+from scoring.sheets import SheetError, has_own_points
 from scoring.sheets.versions import find_misplaced
 
 
@@ -56,7 +57,9 @@ def released_models(exam: Exam, key: KeyRevision, settings: FitSettings) -> dict
     fit = exam.release.fit if exam.release else None
     if fit is None or (fit.key.entries, fit.settings) != (key.entries, settings):
         return {}
-    return {analysis.label: analysis.model for analysis in fit.analyses.all()}
+    # So small a class was graded by counting, and its curves would tell on its few students.
+    kept = (each for each in fit.analyses.all() if each.class_report["students"] >= MIN_STUDENTS)
+    return {analysis.label: analysis.model for analysis in kept}
 
 
 def score_part(
@@ -157,29 +160,29 @@ def _analyse(
 def _scores(
     analysis: Analysis, part: MarkedPart, result: engine.Fit, stored: StoredSheets
 ) -> list[Score]:
-    shown = ~np.isnan(part.marks)
-    earned = np.nansum(cell_points(part.questions, part.responses, part.marks), axis=1, dtype=float)
-    extra_earned, extra_possible = stored.extra_points[part.students].T
+    marks, points = Score.pack(part.marks), part.points.astype(Sheet.POINTS)
+    earned, possible = stored.total_points(part)
     columns = {
         "sheet_id": stored.ids[part.students],
         "version_id": np.take(stored.version_ids, stored.answers.printing_of[part.students]),
         "number_correct": result.number_correct,
-        "shown": shown.sum(axis=1),
+        "shown": (~np.isnan(part.marks)).sum(axis=1),
         "score": result.scores,
         "low": result.low,
         "high": result.high,
-        "points": np.round(earned + extra_earned, 4),
-        "possible": np.round(shown @ weights(part.questions).astype(float) + extra_possible, 4),
+        "points": earned,
+        "possible": possible,
     }
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
     return [
         Score(
             fit_id=analysis.fit_id,
             analysis_id=analysis.pk,
-            packed_marks=marks.tobytes(),
+            packed_marks=marks[j].tobytes(),
+            packed_points=points[j].tobytes() if analysis.fit.has_own_points else None,
             **dict(zip(columns, row, strict=True)),
         )
-        for marks, row in zip(Score.pack(part.marks), rows, strict=True)
+        for j, row in enumerate(rows)
     ]
 
 

@@ -6,6 +6,7 @@ from accounts.models import Student
 from scoring.grading import round_half_up
 from scoring.models import Grade, Release, Roster
 from scoring.services.identities import as_person
+from scoring.services.releases import reassigned
 from scoring.sheets.gradebook import Gradebook, match_people, write_gradebook
 
 
@@ -25,7 +26,10 @@ def line_up(release: Release) -> LineUp:
     course = release.exam.course
     roster = Roster.objects.filter(course=course).first()
     grades = {
-        grade.student_id: grade for grade in release.grades.select_related("student").order_by("pk")
+        grade.student_id: grade
+        for grade in release.grades.exclude(pk__in=reassigned(release))
+        .select_related("student")
+        .order_by("pk")
     }
     if roster is None:
         return LineUp(None, [(grade.student, grade) for grade in grades.values()], [])

@@ -58,7 +58,9 @@ def duplicate_sheets(exam: Exam) -> QuerySet[Sheet]:
         return Q(**{f"{field}__in": counted.values(field)})
 
     shared_identifier = Q(identified=True) & repeated(sheets.filter(identified=True), "identifier")
-    return sheets.filter(repeated(sheets, "student") | shared_identifier)
+    known_by_name = Q(identified=False, student__on_roster=False) & ~Q(name="")
+    shared_name = known_by_name & repeated(sheets.filter(known_by_name), "name_key")
+    return sheets.filter(repeated(sheets, "student") | shared_identifier | shared_name)
 
 
 def off_roster_sheets(exam: Exam) -> QuerySet[Sheet]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
+from django.db.models import Count
 
 from scoring.answers import Answers
 from scoring.models import Exam, OriginalFile, Question, Sheet, Upload
@@ -38,13 +39,20 @@ def read_upload(files: Mapping[str, bytes], decisions: Decisions, exam: Exam | N
         for column in exam.columns
     ]
     late = read_sheet(files[Role.SHEET], None, decisions, keyless=True)
+    if _draws_from_a_pool(exam) and not any(question.text for question in late.questions):
+        raise SheetError(
+            "This exam draws its questions from a pool, and only its own export says which each "
+            "student was shown. Export the results again, and upload that file."
+        )
     sheet, printing_of = align_late(late, columns, arrangement)
+    if late.full_points_guessed or late.extra_points is None:
+        sheet = _with_the_class_essays(sheet, exam)
     options = [column.options for column in sheet.questions]
     answers = Answers(sheet.responses, options, printing_of, widened(arrangement, options))
     students = _not_yet_stored(exam, sheet)
     if not students:
         raise SheetError("This exam already has every sheet that is in the file.")
-    return Reading(replace(sheet, full_points_guessed=False), answers, np.array(students))
+    return Reading(sheet, answers, np.array(students))
 
 
 def store_upload(upload: Upload, exam: Exam, reading: Reading) -> None:
@@ -134,15 +142,39 @@ def _person(sheet: AnswerSheet, j: int) -> Person:
     return Person(identifier, sheet.names[j], email, others)
 
 
+def _draws_from_a_pool(exam: Exam) -> bool:
+    has_gaps = exam.fit and exam.fit.scores.filter(shown__lt=exam.fit.questions).exists()
+    return bool(has_gaps) and exam.versions.count() == 1 and any(c["text"] for c in exam.columns)
+
+
+def _with_the_class_essays(sheet: AnswerSheet, exam: Exam) -> AnswerSheet:
+    """A few late rows cannot tell what the essays are worth, but the rest of the class can."""
+    usual = exam.sheets.values("extra_possible").annotate(sheets=Count("*")).latest("sheets")
+    possible, extra = usual["extra_possible"], np.zeros((len(sheet.rows), 2), np.float32)
+    extra[:, 1], notes = possible, sheet.notes
+    if sheet.extra_points is not None:
+        extra[:, 0] = sheet.extra_points[:, 0]
+    elif possible:
+        notes += (
+            f"The exam has {possible:g} points for essays, which this file lacks. "
+            "Enter them on each student’s sheet.",
+        )
+    return replace(sheet, extra_points=extra, notes=notes)
+
+
 def _not_yet_stored(exam: Exam, sheet: AnswerSheet) -> list[int]:
     """A row that differs from the student's stored sheet is added, for the teacher to choose."""
 
-    def fingerprint(identifier: str, choices: bytes, points: bytes | None, extra: float) -> object:
+    def fingerprint(identifier: str, choices: Any, points: Any, extra: float) -> object:
         earned = np.nan_to_num(np.frombuffer(points or b"", Sheet.POINTS)) + 0.0
         return identifier, bytes(choices), earned.tobytes(), round(extra, 3)
 
-    stored = exam.sheets.values_list("read_identifier", "choices", "points", "extra_points")
-    known = {fingerprint(*row) for row in stored}  # type: ignore[arg-type]
+    if len(sheet.rows) == 1 and not (sheet.identified[0] or sheet.names[0]):
+        return [0]  # its row number says nothing about who it is
+    stored = exam.sheets.values_list(
+        "read_identifier", "identifier", "choices", "points", "extra_points"
+    )
+    known = {fingerprint(each, *row[2:]) for row in stored for each in row[:2]}
     responses = sheet.responses
     return [
         j

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from accounts.models import User
 from scoring.grading import Displayed, LetterGrade, display
 from scoring.models import Exam, Fit, Grade, KeyRevision, Release
 from scoring.services.identities import count_unresolved
+from scoring.services.student_links import issue_links
 
 Counts = Release.Counts
 
@@ -95,6 +97,20 @@ def compare(before: list[GradeRow], after: list[GradeRow]) -> list[Change]:
     ]
 
 
+def reassigned(release: Release) -> QuerySet[Grade]:
+    """Grades whose sheet has since been given to another student, or left out."""
+    return release.grades.exclude(student=F("score__sheet__student"), score__sheet__left_out=False)
+
+
+def is_outdated(exam: Exam, release: Release) -> bool:
+    """Whether a repair or a correction is waiting for the next release."""
+    fit = release.fit
+    changed = (
+        exam.sheets_revision != fit.sheets_revision or exam.keys.latest().entries != fit.key.entries
+    )
+    return changed or reassigned(release).exists()
+
+
 def repairs_between(earlier: Release, fit: Fit) -> list[KeyRevision]:
     numbers = earlier.fit.key.number + 1, fit.key.number
     revisions = KeyRevision.objects.filter(exam=fit.exam_id, number__range=numbers)
@@ -144,4 +160,5 @@ def release(
         batch_size=2000,
     )
     exam.save(update_fields=["release"])
+    issue_links(exam.course)
     return new

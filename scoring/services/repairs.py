@@ -25,6 +25,7 @@ class RepairError(Exception):
 class Move:
     sheet_id: int
     correct: tuple[int, int]  # before and after
+    points: tuple[float, float]
     score: tuple[float, float] | None
 
 
@@ -55,6 +56,9 @@ def propose(
             by_key_alone or entry["rule"] == action
         ):
             raise RepairError("That is how this question is marked already.")
+        by_file = entry["rule"] in (Rule.FILE, Rule.WIDENED) and entry["accepted"]
+        if action == Rule.KEY and by_file and set(accepted) > set(entry["accepted"]):
+            new["rule"] = Rule.WIDENED
         new["earlier"] = [*earlier, entry]
     entries = [*key.entries]
     entries[question.number - 1] = new
@@ -75,7 +79,8 @@ def preview_moves(exam: Exam, revision: KeyRevision) -> list[Move]:
     """What the revision would do to each sheet's results on show, the largest moves first."""
     assert exam.fit
     before = {
-        pk: row for pk, *row in exam.fit.scores.values_list("sheet", "number_correct", "score")
+        pk: row
+        for pk, *row in exam.fit.scores.values_list("sheet", "number_correct", "points", "score")
     }
     stored, settings = load_sheets(exam, revision), chosen_settings(exam)
     frozen, moves = released_models(exam, revision, settings), []
@@ -83,21 +88,24 @@ def preview_moves(exam: Exam, revision: KeyRevision) -> list[Move]:
         refit = part.marks.size <= MAX_CELLS_TO_REFIT
         scores = score_part(part, settings, frozen).scores.tolist() if refit else None
         correct = (part.marks == 1).sum(axis=1).tolist()
+        points = stored.total_points(part)[0].tolist()
         for j, pk in enumerate(stored.ids[part.students].tolist()):
             if pk in before:
-                was_correct, was_score = before[pk]
+                was_correct, was_points, was_score = before[pk]
                 moves.append(
                     Move(
                         pk,
                         (int(was_correct), correct[j]),
+                        (was_points, points[j]),
                         (was_score, scores[j]) if scores else None,
                     )
                 )
 
-    def size(move: Move) -> tuple[float, float]:
-        return abs(move.correct[1] - move.correct[0]), abs(
-            move.score[1] - move.score[0]
-        ) if move.score else 0
+    def size(move: Move) -> list[float]:
+        return [
+            abs(after - before)
+            for before, after in (move.points, move.correct, move.score or (0, 0))
+        ]
 
     return sorted(moves, key=size, reverse=True)
 

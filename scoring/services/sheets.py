@@ -6,9 +6,9 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from scoring.answers import Answers
+from scoring.answers import Answers, MarkedPart
 from scoring.models import Exam, KeyRevision, Sheet
-from scoring.sheets import Responses
+from scoring.sheets import NO_CHOICE, CellState, Responses, weights
 from scoring.sheets.versions import Arrangement, Printing
 
 
@@ -19,6 +19,13 @@ class StoredSheets:
     groups: list[str]
     extra_points: NDArray[np.float64]  # (students, 2) earned and possible
     answers: Answers
+
+    def total_points(self, part: MarkedPart) -> NDArray[np.float64]:
+        """(2, students) the file's own points, earned and possible, after any repairs."""
+        earned = np.nansum(part.points, axis=1, dtype=float)
+        possible = ~np.isnan(part.marks) @ weights(part.questions).astype(float)
+        totals = np.stack([earned, possible]) + self.extra_points[part.students].T
+        return np.asarray(totals.round(4))
 
 
 def load_arrangement(exam: Exam, key: KeyRevision) -> Arrangement:
@@ -53,18 +60,23 @@ def load_sheets(
         strict=True,
     )
     shape = len(ids), len(exam.columns)
-    cell_points = None
+    moved, cell_points = np.not_equal(versions, read_versions), None
     if any(points):
         none = np.full(shape[1], np.nan, Sheet.POINTS).tobytes()
         packed = bytearray().join(row or none for row in points)
         cell_points = np.frombuffer(packed, Sheet.POINTS).reshape(shape)
         # The file marked these against another version's key, so its points no longer hold.
         has_answers = np.array([bool(column["options"]) for column in exam.columns])
-        cell_points[np.ix_(np.not_equal(versions, read_versions), has_answers)] = np.nan
+        cell_points[np.ix_(moved, has_answers)] = np.nan
     as_marked = Responses(
         np.frombuffer(b"".join(choices), Sheet.CHOICE).reshape(shape),
-        np.frombuffer(b"".join(states), Sheet.STATE).reshape(shape),
+        np.frombuffer(bytearray().join(states), Sheet.STATE).reshape(shape),
         cell_points,
+    )
+    # What lay past the end of the version that was bubbled is on the page of the right one.
+    beyond = moved[:, None] & (as_marked.states == CellState.NOT_SHOWN.value)
+    as_marked.states[beyond] = np.where(
+        as_marked.choices[beyond] == NO_CHOICE, CellState.OMITTED, CellState.ANSWERED
     )
     version_ids = list(exam.versions.values_list("pk", flat=True))
     answers = Answers(

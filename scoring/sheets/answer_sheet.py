@@ -32,6 +32,7 @@ class Rule(StrEnum):
 
     FILE = "file"  # the file's points in a cell that has them, and otherwise the key
     KEY = "key"
+    WIDENED = "widened"  # the better of the two, so that accepting more costs nobody
     ALL = "all"
     DROPPED = "dropped"
 

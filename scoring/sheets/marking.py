@@ -16,7 +16,7 @@ def mark(questions: Sequence[SheetQuestion], responses: Responses) -> NDArray[np
     right = _has_accepted_choice(questions, responses)
     if responses.points is not None:
         full_points = _deciding_points(questions)
-        by_key = np.isnan(responses.points) | np.isnan(full_points)
+        by_key = np.isnan(responses.points) | np.isnan(full_points) | _widened(questions)
         right = (right & by_key) | (responses.points >= full_points)
     marks = right.astype(np.float32)
     marks[:, [question.rule == Rule.ALL for question in questions]] = 1
@@ -37,6 +37,7 @@ def cell_points(
     earned: NDArray[np.float32] = marks * weights(questions)
     if responses.points is not None:
         as_in_file = ~np.isnan(responses.points + _deciding_points(questions) + marks)
+        as_in_file &= ~(_widened(questions) & (earned > responses.points) & (marks == 1))
         np.copyto(earned, responses.points, where=as_in_file)
     return earned
 
@@ -52,7 +53,12 @@ def has_own_points(questions: Sequence[SheetQuestion], responses: Responses) -> 
 
 def _deciding_points(questions: Sequence[SheetQuestion]) -> NDArray[np.float32]:
     """NaN where points do not decide. Single precision, as in a cell, lets 0.83 equal 0.83."""
-    return np.array([q.full_points if q.rule == Rule.FILE else None for q in questions], np.float32)
+    by_points = Rule.FILE, Rule.WIDENED
+    return np.array([q.full_points if q.rule in by_points else None for q in questions], np.float32)
+
+
+def _widened(questions: Sequence[SheetQuestion]) -> NDArray[np.bool_]:
+    return np.array([question.rule == Rule.WIDENED for question in questions])
 
 
 def _has_accepted_choice(

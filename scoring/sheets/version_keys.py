@@ -89,7 +89,8 @@ def fit_cells_to_keys(
         for column, question in enumerate(questions):
             if not question.accepted and not question.full_points:
                 overran[students] |= states[students, column] != CellState.OMITTED.value
-                states[students, column], choices[students, column] = CellState.NOT_SHOWN, NO_CHOICE
+                # The choice stays, since the sheet may turn out to be of a longer version.
+                states[students, column] = CellState.NOT_SHOWN
                 if responses.points is not None:
                     responses.points[students, column] = np.nan
             elif any(len(answer) > 1 for answer in question.accepted):

@@ -6,6 +6,7 @@ from scoring.access import current_fit
 from scoring.forms.methods import METHOD_NAMES
 from scoring.models import Analysis, Exam
 from scoring.question_rows import FAULTS, question_rows
+from scoring.services.reviews import requests_about
 
 
 def exam_context(user: User, exam: Exam, tab: str) -> dict[str, Any]:
@@ -13,6 +14,7 @@ def exam_context(user: User, exam: Exam, tab: str) -> dict[str, Any]:
     return {
         "exam": exam,
         "tab": tab,
+        "waiting": requests_about(exam).filter(reply="").count(),
         "may_change": teaches(user, exam.course),
         "method_name": METHOD_NAMES[exam.fit.method if exam.pooled else "sum"] if exam.fit else "",
     }

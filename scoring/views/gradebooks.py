@@ -11,6 +11,7 @@ from scoring.access import exam_to_change, release_of
 from scoring.forms.releases import GradebookForm
 from scoring.forms.uploads import RosterForm
 from scoring.services.gradebooks import build_gradebook, line_up
+from scoring.services.releases import is_outdated
 from scoring.sheets import SheetError
 from scoring.sheets.gradebook import SYSTEMS
 from scoring.views.attachments import attachment
@@ -42,5 +43,11 @@ def gradebook(request: SignedInRequest, exam_id: UUID, number: int) -> HttpRespo
                     built.content, f"{exam} for {system}.csv", "text/csv; charset=utf-8"
                 )
             context |= {"built": built, "system": system}
-    context |= {"release": release, "lined_up": lined_up, "form": form, "roster_form": RosterForm()}
+    context |= {
+        "release": release,
+        "outdated": is_outdated(exam, release),
+        "lined_up": lined_up,
+        "form": form,
+        "roster_form": RosterForm(),
+    }
     return render(request, "scoring/grades/gradebook.html", context)

@@ -32,6 +32,7 @@ def release(request: SignedInRequest, exam_id: UUID, number: int) -> HttpRespons
     context = {
         **exam_context(request.user, exam, "grades"),
         "release": release,
+        "outdated": releases.is_outdated(exam, release),
         "search": search,
         "page": Paginator(grades.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
     }

@@ -48,7 +48,7 @@ def repair(request: SignedInRequest, exam_id: UUID, number: int) -> HttpResponse
 
 def _who_moves(exam: Exam, revision: KeyRevision) -> dict[str, Any]:
     moves = repairs.preview_moves(exam, revision)
-    changes = [after - before for before, after in (move.correct for move in moves)]
+    changes = [after - before for before, after in (move.points for move in moves)]
     shifts = [abs(move.score[1] - move.score[0]) for move in moves if move.score]
     sheets = exam.sheets.only("identifier", "name").in_bulk(
         [move.sheet_id for move in moves[:MOVES_SHOWN]]

@@ -1,5 +1,6 @@
 """What a person does in the browser."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.cast import PASSWORD, read_table
@@ -78,3 +79,18 @@ def type_cells(page, *cells):
         if number:
             page.keyboard.press("Tab")
         page.keyboard.type(text)
+
+
+def check_page(page):
+    """No serious accessibility fault, and nothing wider than the window."""
+    page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    serious = [
+        (v["id"], v["nodes"][0]["html"])
+        for v in violations
+        if v["impact"] in ("serious", "critical")
+    ]
+    assert serious == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"], (
+        page.url
+    )

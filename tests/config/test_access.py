@@ -17,7 +17,7 @@ from tests.cast import study_lengths_quickly
 # Who gets in, by the name of the address.
 RULES = {
     "anyone": """healthz livez account_login account_logout account_inactive
-        account_reset_password open_link""",
+        account_reset_password open_link open_results close_results""",
     "signed in": """home upload type_answers try_sample template new_course
         account_change_password banks""",
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
@@ -25,11 +25,13 @@ RULES = {
     "staff": """course exam students download_scores download_original exam_chart question
         question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart
         exam_report questions grid download_grid sheets sheet grades advice release
-        download_grades""",
+        download_grades sharing""",
     "teacher": """course_settings course_staff delete_course remove_member upload_to_course
         exam_settings rescore delete_exam cancel_job retry_job remove_norm read_again
         describe_question repair topics upload_to_exam type_for_exam type_for_course admit_students
-        identify_sheet place_sheet draft_grades gradebook roster remove_roster""",
+        identify_sheet place_sheet draft_grades gradebook roster remove_roster
+        student_links download_links slips mail_links revoke_links revoke_link reply""",
+    "student or staff": "student_home student_exam what_if student_question",
     "sender": "preview discard_upload mark_columns map_template",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
         run_chart form booklet form_key booklets form_keys export_forms""",
@@ -47,6 +49,7 @@ REFUSALS = {
     "admin": {"teacher": 403, "assistant": 403, "outsider": 403},
     "staff": {"outsider": 404, "admin": 404},
     "teacher": {"assistant": 403, "outsider": 404, "admin": 404},
+    "student or staff": {"outsider": 404, "admin": 404},
     "sender": {"assistant": 404, "outsider": 404, "admin": 404},
     # The assistant is also the bank's named reader.
     "bank reader": {"teacher": 404, "outsider": 404},
@@ -71,6 +74,8 @@ ROUTES = dict(routes())
 @pytest.fixture
 def arguments(exam, teacher, assistant, admin, run):
     releases.release(exam, seen=str(exam.fit_id), counts="sum", scale=[], note="", user=teacher)
+    exam.everyone_sat = True
+    exam.save(update_fields=["everyone_sat"])
     bank = run.blueprint.bank
     bank.readers.add(assistant)
     study_lengths_quickly(bank, admin)
@@ -95,6 +100,7 @@ def arguments(exam, teacher, assistant, admin, run):
         "run_id": run.pk,
         "position": run.forms.get(number=1).items[0],
         "index": 0,
+        "student_id": exam.sheets.first().student_id,
         "kind": "benefit",
     }
 
@@ -123,7 +129,8 @@ def test_each_role_gets_in_or_is_refused(
         with subtests.test(name):
             visitor = visit(Client(), name, arguments)
             sent_to_sign_in = visitor.headers.get("Location", "").startswith("/sign-in/?next=")
-            assert sent_to_sign_in == (rule != "anyone")
+            assert sent_to_sign_in == (rule not in ("anyone", "student or staff"))
+            assert (visitor.status_code == 404) == (rule == "student or staff")
             for role, client in clients.items():
                 response = visit(client, name, arguments)
                 if refusal := REFUSALS[rule].get(role):
@@ -140,6 +147,7 @@ def test_an_outsider_cannot_tell_what_exists(arguments, as_user, outsider):
     absent = arguments | {
         key: uuid.uuid4() for key, value in arguments.items() if isinstance(value, uuid.UUID)
     }
+    absent["student_id"] = 10**6
     for name, rule in RULE_OF.items():
         if REFUSALS[rule].get("outsider") == 404:
             real, imagined = (

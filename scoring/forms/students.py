@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from scoring.models import ReviewRequest
+
+
+class SharingForm(forms.Form):
+    everyone_sat = forms.BooleanField(
+        label="Everyone has sat the exam",
+        help_text="Until then, students see their grade but nothing about single questions.",
+        required=False,
+    )
+    shows_text = forms.BooleanField(
+        label="Show the text of the questions",
+        help_text="Leave this off if you will use them again.",
+        required=False,
+    )
+    shows_key = forms.BooleanField(
+        label="Show the key",
+        help_text="Also shows students their own answers, and your reasons for repairs.",
+        required=False,
+    )
+    review_until = forms.DateField(
+        label="Last day to ask for a review",
+        help_text="Empty means that students cannot ask.",
+        required=False,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="The code on your slip",
+        max_length=100,
+        widget=forms.TextInput(
+            {"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
+        ),
+    )
+
+
+class ReviewForm(forms.Form):
+    message = forms.CharField(
+        label="What should your teacher look at?",
+        max_length=2000,
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+
+class ReplyForm(forms.Form):
+    to = forms.ModelMultipleChoiceField(
+        ReviewRequest.objects.none(),
+        error_messages={"required": "Tick the requests that this answers."},
+    )
+    reply = forms.CharField(max_length=5000, widget=forms.Textarea({"rows": 4}))
+
+    def __init__(self, data: Any, *, requests: QuerySet[ReviewRequest]) -> None:
+        super().__init__(data)
+        self.fields["to"].queryset = requests  # type: ignore[attr-defined]
+        self.fields["to"].widget = forms.CheckboxSelectMultiple(choices=self.fields["to"].choices)  # type: ignore[attr-defined]

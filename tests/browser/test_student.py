@@ -1,0 +1,53 @@
+import datetime
+
+from playwright.sync_api import expect
+
+from tests.browser import steps
+from tests.browser.steps import follow, press
+
+
+def test_a_student_goes_from_link_to_what_if_to_request_on_a_phone(page, site):
+    steps.sign_in(page, site)
+    page.goto(f"{site.address}/upload/")
+    press(page, "Try the sample class")
+    follow(page, "Give grades")
+    page.get_by_label("Optimal score").check()
+    press(page, "Release these grades")
+    follow(page, "Show the students")
+    page.get_by_label("Everyone has sat the exam").check()
+    page.get_by_label("Last day").fill(str(datetime.date.today() + datetime.timedelta(2)))
+    press(page, "Save")
+    requests_page = page.url
+    follow(page, "Hand out the links")
+    link = steps.download_table(page, "Download for mail merge")[0]["link"]
+    teachers_cookies = page.context.cookies()
+
+    page.context.clear_cookies()
+    page.set_viewport_size({"width": 390, "height": 800})
+    sent = []
+    page.on(
+        "request", lambda request: sent.append(request.url + request.headers.get("referer", ""))
+    )
+    page.goto(link)
+    score = float(page.locator(".headline").first.text_content().split()[0])
+    expect(page.locator(".waterfall tr").last).to_contain_text(f"{score:.2f}")
+    missed = page.locator(".results tr", has=page.locator(".is-wrong")).first
+    missed.get_by_role("checkbox").check()
+    expect(page.locator("#what-if")).to_be_in_viewport()
+    assert float(page.locator("#what-if strong").first.text_content().split("/")[0]) > score
+    steps.check_page(page)
+
+    missed.get_by_role("link").click()
+    expect(page.locator(".plot circle")).to_have_count(2)
+    steps.check_page(page)
+    page.get_by_label("What should your teacher").fill("Two answers fit.")
+    press(page, "Send to your teacher")
+    expect(page.get_by_text("Your request is sent")).to_be_visible()
+    assert not any(link.split("#")[1] in address for address in [*sent, page.url, site.log()])
+
+    press(page, "Close my results")
+    page.go_back()
+    expect(page.get_by_role("heading", name="See your results")).to_be_visible()
+    page.context.add_cookies(teachers_cookies)
+    page.goto(requests_page)
+    expect(page.get_by_text("Two answers fit.")).to_be_visible()
