@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from assembly.views import banks, blueprints, forms, imports, items, printing, runs, studies
+from assembly.views import banks, blueprints, exams, forms, gaps, imports, items, printing, runs, studies
 
 bank_patterns = [
     path("", banks.bank, name="bank"),
@@ -17,6 +17,7 @@ bank_patterns = [
     path("items/<int:position>/restore/", items.set_retired, {"retired": False}, "restore_item"),
     path("blueprints/new/", blueprints.new_blueprint, name="new_blueprint"),
     path("target/", blueprints.target_chart, name="target_chart"),
+    path("gaps/", gaps.gaps, name="bank_gaps"),
     path("length/", studies.study, name="study"),
     path("length/charts/<slug:name>/", studies.study_chart, name="study_chart"),
 ]
@@ -39,6 +40,7 @@ run_patterns: list[URLPattern | URLResolver] = [
     path("rebuild/", runs.rebuild, name="rebuild_run"),
     path("remedies/<int:index>/", runs.apply_remedy, name="apply_remedy"),
     path("approve/", runs.approve, name="approve_run"),
+    path("exam/", exams.from_forms, name="exam_from_forms"),
     path("booklets/", printing.printout, {"keys": False}, "booklets"),
     path("keys/", printing.printout, {"keys": True}, "form_keys"),
     path("forms.<slug:extension>", printing.export, name="export_forms"),

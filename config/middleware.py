@@ -1,3 +1,4 @@
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -29,6 +30,18 @@ def private_page_headers(get_response: Handler) -> Handler:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+def server_timing(get_response: Handler) -> Handler:
+    """The milliseconds spent on a request, for a browser's tools, a proxy's log and benchmarks."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        start = time.perf_counter()
+        response = get_response(request)
+        response.headers["Server-Timing"] = f"app;dur={1000 * (time.perf_counter() - start):.0f}"
         return response
 
     return middleware

@@ -21,6 +21,8 @@ class Exam(models.Model):
     # False for versions with no map, which share no question.
     pooled = models.BooleanField(default=True)
     absent = models.JSONField(default=list)  # [identifier, name] of those the file lists as such
+    # For an exam made of a bank's forms: a scoring.scales.Scale, on which all of them are scored.
+    scale = models.JSONField(null=True)
     # Counts the changes to its sheets that call for scoring again.
     sheets_revision = models.PositiveIntegerField(default=0)
     # The latest scoring job, and the latest result, which stays on show while a job runs.
@@ -34,6 +36,9 @@ class Exam(models.Model):
     shows_text = models.BooleanField(default=False)
     shows_key = models.BooleanField(default=False)
     review_until = models.DateField(null=True)
+    # Set where the questions are a bank's, until its admin consents.
+    text_withheld = models.BooleanField(default=False)
+    key_withheld = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title
@@ -68,6 +73,7 @@ class Question(models.Model):
     options = models.JSONField(default=list)  # each distinct response, under its master label
     text = models.TextField(blank=True)
     topic = models.CharField(max_length=100, blank=True)
+    pilot = models.BooleanField(default=False)  # on trial for a bank, and never scored
 
     class Meta:
         ordering = ["number"]

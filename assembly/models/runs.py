@@ -6,68 +6,7 @@ from django.urls import reverse
 from accounts.models import User
 from jobs.models import Job
 
-
-class ItemBank(models.Model):
-    """Secret: only admins, who may change it, and its named readers can see it."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    name = models.CharField(max_length=150)
-    attribute_names = models.JSONField(default=list)
-    readers = models.ManyToManyField(User, related_name="readable_banks")
-    # Rises with every change to an item, so that whatever was derived from the items is redone.
-    revision = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("bank", args=[self.pk])
-
-
-class Item(models.Model):
-    """Items are retired, never deleted, so an item's position in its bank never changes."""
-
-    bank = models.ForeignKey(ItemBank, models.CASCADE, related_name="items")
-    position = models.PositiveIntegerField()  # from 0
-    code = models.CharField(max_length=100)
-    # Three-parameter logistic, always stored with D = 1.
-    a = models.FloatField()
-    b = models.FloatField()
-    c = models.FloatField()
-    attributes = models.JSONField(default=dict)
-    stem = models.TextField(blank=True)
-    options = models.JSONField(default=list)
-    key = models.TextField(blank=True)
-    passage_text = models.TextField(blank=True)
-    retired = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["bank", "code"], name="one_item_a_code"),
-            models.UniqueConstraint(fields=["bank", "position"], name="one_item_a_position"),
-        ]
-
-    def __str__(self) -> str:
-        return self.code
-
-
-class BankUpload(models.Model):
-    """A file of items that waits for its preview to be confirmed."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    sender = models.ForeignKey(User, models.CASCADE, related_name="bank_uploads")
-    # The bank that the file adds to; None for a new one.
-    bank = models.ForeignKey(ItemBank, models.CASCADE, null=True, related_name="uploads")
-    name = models.CharField(max_length=255)
-    content = models.BinaryField()
-    imported = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("bank_preview", args=[self.pk])
+from .banks import ItemBank
 
 
 class Blueprint(models.Model):
@@ -155,6 +94,7 @@ class Form(models.Model):
     # Positions in the bank; `items` is in printing order.
     items = models.JSONField()
     locked = models.JSONField(default=list)
+    pilots = models.JSONField(default=list)  # unscored, and not among `items`
 
     class Meta:
         ordering = ["number"]
@@ -165,6 +105,11 @@ class Form(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("form", args=[self.run_id, self.number])
+
+    @property
+    def printed(self) -> list[int]:
+        """Every item that a student meets, in order."""
+        return [*self.items, *self.pilots]
 
 
 class LengthStudy(models.Model):

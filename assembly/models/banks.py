@@ -1,0 +1,77 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import User
+
+
+class ItemBank(models.Model):
+    """Secret: only admins, who may change it, and its named readers can see it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.CharField(max_length=150)
+    attribute_names = models.JSONField(default=list)
+    readers = models.ManyToManyField(User, related_name="readable_banks")
+    takes_offers = models.BooleanField(default=False)  # which shows its name to every teacher
+    # The admin's consent to what a teacher may show on students' pages.
+    students_see_text = models.BooleanField(default=False)
+    students_see_keys = models.BooleanField(default=False)
+    # Rises with every change to an item, so that whatever was derived from the items is redone.
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bank", args=[self.pk])
+
+
+class Item(models.Model):
+    """Items are retired, never deleted, so an item's position in its bank never changes."""
+
+    bank = models.ForeignKey(ItemBank, models.CASCADE, related_name="items")
+    position = models.PositiveIntegerField()  # from 0
+    code = models.CharField(max_length=100)
+    # Three-parameter logistic, always stored with D = 1.
+    a = models.FloatField()
+    b = models.FloatField()
+    c = models.FloatField()
+    attributes = models.JSONField(default=dict)
+    stem = models.TextField(blank=True)
+    options = models.JSONField(default=list)
+    key = models.TextField(blank=True)
+    passage_text = models.TextField(blank=True)
+    retired = models.BooleanField(default=False)
+    # Not calibrated yet: its parameters are placeholders, and it fills only unscored slots.
+    pilot = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bank", "code"], name="one_item_a_code"),
+            models.UniqueConstraint(fields=["bank", "position"], name="one_item_a_position"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class BankUpload(models.Model):
+    """A file of items that waits for its preview to be confirmed."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    sender = models.ForeignKey(User, models.CASCADE, related_name="bank_uploads")
+    # The bank that the file adds to; None for a new one.
+    bank = models.ForeignKey(ItemBank, models.CASCADE, null=True, related_name="uploads")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    imported = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bank_preview", args=[self.pk])
+
+
