@@ -19,6 +19,8 @@ MAX_ATTRIBUTES = 100
 MAX_LABEL_LENGTH = 100
 OPTION_LETTERS = ascii_uppercase[:10]
 PARAMETER_RANGES = {"a": (0.001, 20.0), "b": (-20.0, 20.0), "c": (0.0, 0.99)}
+# What a pilot item stores as a, b and c.
+PLACEHOLDERS = (1.0, 0.0, 0.0)
 
 _HEADINGS = {
     "id": "id|item|itemid|itemcode|itemname|questionid|identifier",
@@ -51,6 +53,8 @@ class BankItem:
     key: str = ""
     passage_text: str = ""
     retired: bool = False
+    # Not calibrated yet: a, b and c are PLACEHOLDERS, which nothing may show or use.
+    pilot: bool = False
 
 
 @dataclass(frozen=True)

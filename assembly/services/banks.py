@@ -1,8 +1,9 @@
 """Reading and changing a bank's items."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -18,12 +19,19 @@ from assembly.bank_files import (
     read_bank,
 )
 from assembly.contents import Contents
-from assembly.models import BankUpload, Item, ItemBank
+from assembly.models import BankUpload, Item, ItemBank, ItemCalibration
 from assembly.sample_bank import sample_bank
 from scoring.services.uploads import NamedFile
 from scoring.sheets import SheetError
 
 ITEM_FIELDS = [field.name for field in fields(BankItem)]
+
+
+class Estimate(NamedTuple):
+    parameters: tuple[float, float, float]  # a, b, c with D = 1
+    errors: tuple[float | None, ...] | None = None  # None for a parameter that was held fixed
+    students: int | None = None
+    adopted: bool = True
 
 
 def contents_of(bank: ItemBank) -> Contents:
@@ -95,13 +103,7 @@ def merge_items(bank: ItemBank, file: BankFile) -> None:
         raise SheetError(
             f"A bank holds at most {MAX_ITEMS:,} items and {MAX_ATTRIBUTES} attributes."
         )
-    Item.objects.bulk_create(
-        rows,
-        batch_size=1000,
-        update_conflicts=True,
-        unique_fields=["bank", "code"],
-        update_fields=ITEM_FIELDS[1:],
-    )
+    _upsert(rows, ITEM_FIELDS[1:])
     bank.revision += 1
     bank.save(update_fields=["attribute_names", "revision"])
 
@@ -129,3 +131,51 @@ def change_item(item: Item, **values: Any) -> None:
         Item.objects.filter(bank=item.bank_id, passage_text=item.passage_text).update(
             passage_text=text
         )
+
+
+@transaction.atomic
+def record_parameters(bank: ItemBank, estimates: Mapping[str, Estimate], *, source: str) -> None:
+    """Add each estimate, by item code, to its item's history, and give the item those adopted.
+
+    An adopted estimate makes a pilot item calibrated, so new items can be merged as pilots first.
+    The bank's revision rises in the database: refresh `bank` before reading its contents.
+    """
+    ItemBank.objects.filter(pk=bank.pk).update(revision=F("revision") + 1)
+    items = {item.code: item for item in bank.items.all() if item.code in estimates}
+    _write_history(bank, items, estimates, source)
+    adopted = [
+        Item(bank_id=bank.pk, code=code, position=items[code].position, a=a, b=b, c=c)
+        for code, ((a, b, c), _, _, is_adopted) in estimates.items()
+        if is_adopted
+    ]
+    _upsert(adopted, ["a", "b", "c", "pilot"])
+
+
+def _upsert(rows: list[Item], changing: list[str]) -> None:
+    Item.objects.bulk_create(
+        rows,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["bank", "code"],
+        update_fields=changing,
+    )
+
+
+def _write_history(
+    bank: ItemBank, items: Mapping[str, Item], estimates: Mapping[str, Estimate], source: str
+) -> None:
+    """`items` hold their earlier values, which go first where the history does not have them."""
+    adopted = ItemCalibration.objects.filter(item__bank=bank, adopted=True).order_by("pk")
+    latest = dict(adopted.values_list("item_id", "parameters"))
+    rows = []
+    for code, estimate in estimates.items():
+        item = items[code]
+        earlier = [item.a, item.b, item.c]
+        if not item.pilot and earlier not in (latest.get(item.pk), list(estimate.parameters)):
+            rows.append(
+                ItemCalibration(
+                    item_id=item.pk, source="Earlier values", parameters=earlier, adopted=True
+                )
+            )
+        rows.append(ItemCalibration(item_id=item.pk, source=source, **estimate._asdict()))
+    ItemCalibration.objects.bulk_create(rows, batch_size=1000)

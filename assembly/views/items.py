@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import SignedInRequest, require_admin
 from assembly import charts
 from assembly.access import bank_to_change, bank_to_read
-from assembly.forms.banks import ItemForm
+from assembly.forms.items import ItemForm
 from assembly.item_table import item_table
 from assembly.services.banks import change_item, contents_of
 from scoring.charts.style import figure_response
