@@ -1,0 +1,22 @@
+"""The 3PL model: calibration and linking. docs/calibration-method.md describes the method."""
+
+from .calibration import Estimate, calibrate
+from .limits import MIN_ANCHORS, MIN_STUDENTS, CalibrationError
+from .linking import stocking_lord
+from .overlay import overlay
+from .parameters import Items
+from .placement import Link, Placement, place
+
+__all__ = [
+    "MIN_ANCHORS",
+    "MIN_STUDENTS",
+    "CalibrationError",
+    "Estimate",
+    "Items",
+    "Link",
+    "Placement",
+    "calibrate",
+    "overlay",
+    "place",
+    "stocking_lord",
+]

@@ -1,0 +1,130 @@
+"""Which anchors still behave as the bank says, and whether they make a link at all.
+
+Curves are compared where the class is, as angles 2 arcsin √P. A share of n answers then has
+variance 1/n whatever P is, so one limit serves easy and hard items alike.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from ..arrays import Booleans, Floats, Integers
+from .limits import MIN_ANCHORS, MIN_STUDENTS, CalibrationError
+from .linking import stocking_lord
+from .parameters import Items
+
+THETA = np.linspace(-2.5, 2.5, 15)
+WEIGHTS = softmax(-(THETA**2) / 2)
+# The lines searched for a start that drifted anchors cannot pull away.
+LINES = np.array(
+    [(s, i) for s in np.exp(np.linspace(-0.9, 0.9, 13)) for i in np.linspace(-4, 4, 81)]
+)
+
+# A squared distance over its variance is about χ² with 2 degrees of freedom, and has this median.
+MEDIAN_DISTANCE = 1.4
+DRIFT_LIMIT = 12.0
+SMALLEST_DRIFT = 0.05  # in probability: less does not matter, however certain it is
+# A bank's parameters are never trusted more than a calibration on this many students.
+BEST_BANK = 600
+PURIFICATIONS = 10
+
+CHANCE_DRAWS = 2000
+CHANCE_LIMIT = 0.002
+MOST_COMPARED = 40  # anchors and stand-ins in the test against chance, which bounds its cost
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    slope: float
+    intercept: float
+    drifted: Booleans  # (items,)
+    drift: Floats  # (items,) NaN where not an anchor
+
+
+def screen(fresh: Items, bank: Items, answered: Integers) -> Screening:
+    """Link `fresh`, on whose scale the class is N(0, 1), to the bank through its stable anchors.
+
+    Raises CalibrationError if they make no usable link.
+    """
+    anchors = np.flatnonzero(fresh.known & bank.known)
+    if len(anchors) < MIN_ANCHORS:
+        raise CalibrationError(
+            f"A link to the bank needs at least {MIN_ANCHORS} of its calibrated questions, each "
+            f"answered by {MIN_STUDENTS} students or more, and this exam has {len(anchors)}."
+        )
+    new, old, own = fresh.select(anchors), bank.select(anchors), 1 / answered[anchors]
+    angles = _angles(new.probability(THETA))
+    # (lines, points, anchors)
+    along = _angles(old.probability(LINES[:, :1] * THETA + LINES[:, 1:]))
+    along = along.reshape(len(LINES), len(THETA), -1)
+    widest = own + 1 / MIN_STUDENTS
+    slope, intercept = LINES[_cost(WEIGHTS @ (along - angles) ** 2, widest).sum(axis=1).argmin()]
+
+    stable = None
+    for _ in range(PURIFICATIONS):
+        drift, drifted = _compare(new, old, own, slope, intercept)
+        if np.array_equal(stable, ~drifted) or drifted.all():
+            break
+        stable = ~drifted
+        # Linked from the bank to the class and inverted, so that the weights follow the class.
+        back, shift = stocking_lord(old.select(stable), new.select(stable), "normal")
+        slope, intercept = 1 / back, -shift / back
+
+    if _luck(along, fresh, anchors, widest) > CHANCE_LIMIT:
+        raise CalibrationError(
+            f"The {len(anchors)} questions shared with the bank match it no better than other "
+            "questions might by chance. Check that the same IDs mean the same questions. If they "
+            "do, the link needs more shared questions, from easy to hard, or more students."
+        )
+    kept, needed = np.count_nonzero(~drifted), max(MIN_ANCHORS, len(anchors) // 2 + 1)
+    if kept < needed:
+        raise CalibrationError(
+            f"Only {kept} of the {len(anchors)} questions shared with the bank behave as they did "
+            f"before, and a link needs {needed}. Check their keys, and that the same IDs mean the "
+            "same questions."
+        )
+    flags, gaps = np.zeros(len(bank), bool), np.full(len(bank), np.nan)
+    flags[anchors], gaps[anchors] = drifted, drift
+    return Screening(float(slope), float(intercept), flags, gaps)
+
+
+def _angles(chance: Floats) -> Floats:
+    return np.asarray(2 * np.arcsin(np.sqrt(chance)))
+
+
+def _cost(distances: Floats, variances: Floats) -> Floats:
+    """It grows slowly, so that a few anchors far out do not outweigh many that agree."""
+    return np.asarray(np.log1p(distances / (MEDIAN_DISTANCE * variances)))
+
+
+def _compare(
+    new: Items, old: Items, own: Floats, slope: float, intercept: float
+) -> tuple[Floats, Booleans]:
+    """(anchors,) the mean absolute gap in probability, and whether it is drift."""
+    now, before = new.probability(THETA), old.probability(slope * THETA + intercept)
+    distances = WEIGHTS @ (_angles(now) - _angles(before)) ** 2
+    # The bank has sampling error too. The typical anchor shows how much, within what is possible.
+    of_bank = np.clip(np.median(distances / MEDIAN_DISTANCE - own), 1 / BEST_BANK, 1 / MIN_STUDENTS)
+    drift = WEIGHTS @ np.abs(now - before)
+    return drift, (distances > DRIFT_LIMIT * (own + of_bank)) & (drift > SMALLEST_DRIFT)
+
+
+def _luck(along: Floats, fresh: Items, anchors: Integers, variances: Floats) -> float:
+    """How often the anchors' IDs, dealt at random to this exam's questions, link as well."""
+    rng = np.random.default_rng(0)  # the same data must always get the same verdict
+    some = rng.permutation(len(anchors))[:MOST_COMPARED]
+    others = rng.permutation(np.setdiff1d(np.flatnonzero(fresh.known), anchors[some]))
+    pool = np.concatenate([anchors[some], others[:MOST_COMPARED]])
+    root = np.sqrt(WEIGHTS)[:, None]
+    new = root * _angles(fresh.select(pool).probability(THETA))
+
+    deals = rng.permuted(np.tile(np.arange(len(pool)), (CHANCE_DRAWS + 1, 1)), axis=1)
+    deals[0] = np.arange(len(pool))  # the pairing that the IDs claim
+    totals = np.zeros((len(deals), len(LINES)), np.float32)
+    for place, anchor in enumerate(some):
+        old = root * along[:, :, anchor].T
+        distances = (new**2).sum(axis=0)[:, None] + (old**2).sum(axis=0) - 2 * new.T @ old
+        totals += _cost(distances, variances[anchor]).astype(np.float32)[deals[:, place]]
+    best = totals.min(axis=1)
+    return float(np.mean(best <= best[0]))
