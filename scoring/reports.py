@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scoring import engine
 from scoring.engine import diagnostics
 from scoring.engine.arrays import Booleans, Floats, Integers
+from scoring.engine.conversions import equivalent_rests, forms
 from scoring.engine.marks import Marks, as_numbers
 from scoring.sheets import CellState, Responses, Rule, SheetQuestion
 
@@ -18,11 +19,15 @@ OTHER_ANSWERS = "Other answers"
 
 
 class ClassReport(TypedDict):
+    """On a linked exam, number correct is converted to the reference form's throughout."""
+
     students: int
+    # The top of the scale.
     questions: int
     # Lowest, lower quartile, median, upper quartile, highest.
     score_quartiles: list[float]
     mean_correct: float
+    # On a linked exam, the mean of the forms' own, weighted by their students.
     kr20: float | None
     # Of number correct: its standard deviation times √(1 − KR-20).
     standard_error: float | None
@@ -83,17 +88,23 @@ class GroupReport(TypedDict):
 
 def report_class(result: engine.Fit, marks: NDArray[np.float32]) -> ClassReport:
     table = as_numbers(marks)
-    checked, kr20 = Marks.read(table), engine.item_statistics(table).kr20
-    shift = np.abs(result.scores - checked.scaled_number_correct)[checked.number_shown > 0]
-    # The students on whom KR-20 is measured, where it is defined at all.
-    complete = checked.number_correct[checked.number_shown == checked.number_shown.max()]
+    checked, model = Marks.read(table), result.model
+    if model.link:
+        counts = engine.equivalent_counts(model, table)
+        kr20, error = _reliability_within_forms(table, checked, counts)
+    else:
+        counts, kr20 = checked.scaled_number_correct, engine.item_statistics(table).kr20
+        # The students on whom KR-20 is measured, where it is defined at all.
+        complete = checked.number_correct[checked.number_shown == checked.number_shown.max()]
+        error = _standard_error(complete, kr20)
+    shift = np.abs(result.scores - counts)[checked.number_shown > 0]
     return ClassReport(
         students=len(result.scores),
-        questions=result.model.questions,
+        questions=model.length,
         score_quartiles=np.quantile(result.scores, [0, 0.25, 0.5, 0.75, 1]).tolist(),
-        mean_correct=float(result.number_correct.mean()),
+        mean_correct=float((counts if model.link else result.number_correct).mean()),
         kr20=_finite(kr20),
-        standard_error=_finite(complete.std() * np.sqrt(np.maximum(1 - kr20, 0))),
+        standard_error=_finite(error),
         mean_shift=float(shift.mean()),
         largest_shift=float(shift.max()),
         mean_margin=float((result.high - result.low).mean() / 2),
@@ -119,6 +130,7 @@ def report_questions(
         choices.T,
         list(map(_possible_keys, questions, choices, double_marked)),
         exempt=np.array([question.rule == Rule.ALL for question in questions]),
+        rests=equivalent_rests(result.model, Marks.read(table)) if result.model.link else None,
     )
     observed = engine.observed_proportions(table, result.scores)
     smoother = diagnostics.OptionSmoother.over(result.scores, np.any(shown, axis=0))
@@ -153,10 +165,20 @@ def report_questions(
     return reports
 
 
-def report_groups(marks: NDArray[np.float32], groups: Sequence[str]) -> list[GroupReport]:
-    """Each group against the largest, or nothing if fewer than two are large enough."""
+def report_groups(
+    marks: NDArray[np.float32], groups: Sequence[str], model: engine.Model | None = None
+) -> list[GroupReport]:
+    """Each group against the largest, or nothing if fewer than two are large enough.
+
+    A linked exam needs its model, or a group that mostly took the harder form would seem favoured.
+    """
     if not any(groups):
         return []
+    counts = None
+    if model and model.link:
+        # In steps as fine as the longest form's, which a short reference form would merge.
+        longest = Marks.read(marks).number_shown.max()
+        counts = engine.equivalent_counts(model, marks) * longest / model.length
     return [
         GroupReport(
             reference=pair.reference,
@@ -170,8 +192,26 @@ def report_groups(marks: NDArray[np.float32], groups: Sequence[str]) -> list[Gro
                 )
             ],
         )
-        for pair in diagnostics.compare_groups(marks, groups)
+        for pair in diagnostics.compare_groups(marks, groups, counts)
     ]
+
+
+def _reliability_within_forms(table: Floats, marks: Marks, counts: Floats) -> tuple[float, float]:
+    """KR-20 and the standard error of `counts` (students,), pooled over the forms."""
+    figures = []
+    for rows, shown in forms(marks):
+        kr20 = engine.item_statistics(table[np.ix_(rows, shown)]).kr20 if shown.any() else math.nan
+        if math.isfinite(kr20):
+            figures.append((len(rows), kr20, _standard_error(counts[rows], kr20) ** 2))
+    if not figures:
+        return math.nan, math.nan
+    students, *measures = np.transpose(figures)
+    kr20, variance = np.average(measures, axis=1, weights=students)
+    return kr20, math.sqrt(variance)
+
+
+def _standard_error(counts: Floats | Integers, kr20: float) -> float:
+    return float(counts.std() * np.sqrt(np.maximum(1 - kr20, 0)))
 
 
 def _possible_keys(

@@ -1,5 +1,6 @@
 """Optimal scoring: arrays in, frozen results out. docs/methods.md describes the method."""
 
+from .conversions import conversion, converted_range, equivalent_counts
 from .curves import Curves
 from .density import TiltedScaledBeta
 from .estimates import counting_range
@@ -7,10 +8,13 @@ from .explanation import Explanation, explain
 from .fitting import Fit, Progress, fit, score_frozen
 from .items import ItemStatistics, ObservedProportions, item_statistics, observed_proportions
 from .model import Model
-from .settings import BASIS_SIZES, MAX_LAMBDA, METHODS, Options
+from .on_scale import FEWEST_TO_ESTIMATE, fit_on_scale
+from .settings import BASIS_SIZES, LINKED, MAX_LAMBDA, METHODS, Options
 
 __all__ = [
     "BASIS_SIZES",
+    "FEWEST_TO_ESTIMATE",
+    "LINKED",
     "MAX_LAMBDA",
     "METHODS",
     "Curves",
@@ -22,9 +26,13 @@ __all__ = [
     "Options",
     "Progress",
     "TiltedScaledBeta",
+    "conversion",
+    "converted_range",
     "counting_range",
+    "equivalent_counts",
     "explain",
     "fit",
+    "fit_on_scale",
     "item_statistics",
     "observed_proportions",
     "score_frozen",

@@ -34,19 +34,20 @@ def estimate(
 
     Number correct makes up whatever `model_share` leaves of each score and range.
     """
+    length = prior.density.length
     if estimator == "number-correct":
-        scores, low, high = _by_counting(marks)
+        scores, low, high = _by_counting(marks, length)
     else:
         scores, low, high = modelled = _by_likelihood(marks, estimator, curves, prior)
         if model_share < 1:
-            counted = np.array(_by_counting(marks))
+            counted = np.array(_by_counting(marks, length))
             scores, low, high = model_share * np.array(modelled) + (1 - model_share) * counted
     scores = np.select(
         [marks.number_correct == 0, marks.number_correct == marks.number_shown],
-        [0.0, marks.questions],
+        [0.0, length],
         scores,
     )
-    low, high = np.clip(low, 0, scores), np.clip(high, scores, marks.questions)
+    low, high = np.clip(low, 0, scores), np.clip(high, scores, length)
     return Estimates(*np.round([scores, low, high], DECIMALS))
 
 
@@ -61,20 +62,19 @@ def range_reach(prior: Prior) -> float:
 
 def counting_range(right: int, shown: int) -> tuple[float, float]:
     """The 90% range of a number correct. It owes nothing to the rest of the class."""
-    _, low, high = _by_counting(Marks(np.arange(shown)[None] < right, None))
+    _, low, high = _by_counting(Marks(np.arange(shown)[None] < right, None), shown)
     return min(float(low[0]), right), max(float(high[0]), right)
 
 
-def _by_counting(marks: Marks) -> Estimates:
+def _by_counting(marks: Marks, length: float) -> Estimates:
     """Number correct, scaled by the questions shown, with Wilson's interval for a proportion."""
     z = ndtri(1 - TAIL)
     right, shown = marks.number_correct, marks.number_shown
     centre = right + z**2 / 2
     half_width = z * np.sqrt(right * (shown - right) / np.maximum(shown, 1) + z**2 / 4)
-    scale = marks.questions / (shown + z**2)
-    return Estimates(
-        marks.scaled_number_correct, scale * (centre - half_width), scale * (centre + half_width)
-    )
+    scale = length / (shown + z**2)
+    scores = right * length / np.maximum(shown, 1)
+    return Estimates(scores, scale * (centre - half_width), scale * (centre + half_width))
 
 
 def _by_likelihood(marks: Marks, estimator: Estimator, curves: Curves, prior: Prior) -> Estimates:

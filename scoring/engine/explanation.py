@@ -33,14 +33,18 @@ def explain(model: Model, sheet: ArrayLike) -> Explanation:
         raise ValueError("Give one sheet: a row with a mark for each question.")
     score, right, shown = float(model.score(marks)), float(np.nansum(marks)), ~np.isnan(marks)
     steps = np.zeros(len(marks))
-    if model.settings.estimator != "number-correct" and 0 < right < shown.sum():
-        steps = _integrate(model, _typical_sheet(model, right, shown), np.nan_to_num(marks), shown)
+    if model.link:
+        shown &= ~model.link.credited
+    answers = np.where(shown, marks, 0.0)
+    if model.settings.estimator != "number-correct" and 0 < answers.sum() < shown.sum():
+        steps = _integrate(model, _typical_sheet(model, answers.sum(), shown), answers, shown)
     return Explanation(score - right - float(steps.sum()), steps)
 
 
 def _typical_sheet(model: Model, right: float, shown: Booleans) -> Floats:
     """(items,) chances at the level of `right` correct, with their odds scaled to sum to it."""
-    log_odds = model.curves.log_odds(right * model.density.length / shown.sum())[0]
+    level = model.link.equate(shown, right) if model.link else right * model.length / shown.sum()
+    log_odds = model.curves.log_odds(level)[0]
     high = np.abs(log_odds).max() + np.log(len(shown))
     low = -high
     for _ in range(BISECTIONS):

@@ -30,12 +30,15 @@ class ObservedProportions:
     proportions: Floats  # (groups, items) share right; NaN where the count is 0
 
 
-def item_statistics(marks: ArrayLike) -> ItemStatistics:
-    """Difficulty, item-rest correlation and reliability of a table of 1, 0 and NaN."""
+def item_statistics(marks: ArrayLike, rests: Floats | None = None) -> ItemStatistics:
+    """Difficulty, item-rest correlation and reliability of a table of 1, 0 and NaN.
+
+    `rests` (2, students) replaces `Marks.rest_shares` where forms differ in difficulty.
+    """
     checked = Marks.read(marks)
     return ItemStatistics(
         difficulty=difficulties(checked),
-        item_rest=_item_rest_correlations(checked),
+        item_rest=_item_rest_correlations(checked, checked.rest_shares if rests is None else rests),
         shown=checked.shown.sum(axis=0),
         kr20=_kr20(checked),
     )
@@ -60,13 +63,12 @@ def difficulties(marks: Marks) -> Floats:
     return _ratio(marks.right.sum(axis=0), marks.shown.sum(axis=0))
 
 
-def _item_rest_correlations(marks: Marks) -> Floats:
+def _item_rest_correlations(marks: Marks, rests: Floats) -> Floats:
     sums = np.zeros((5, marks.questions))
-    for _, block in marks.blocks():
-        others = block.number_shown[:, None] - 1
-        counted = block.shown & (others > 0)
+    for rows, block in marks.blocks():
+        counted = block.shown & (block.number_shown[:, None] > 1)
         right = block.right & counted
-        rest = counted * (block.number_correct[:, None] - right) / np.maximum(others, 1)
+        rest = counted * np.where(right, rests[1, rows, None], rests[0, rows, None])
         sums += [term.sum(axis=0) for term in (counted, right, rest, rest**2, right * rest)]
     item_mean, rest_mean, rest_square, product = _ratio(sums[1:], sums[0])
     rest_variance = rest_square - rest_mean**2

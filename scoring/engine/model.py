@@ -11,6 +11,7 @@ from .arrays import Floats
 from .curves import Curves
 from .density import TiltedScaledBeta
 from .estimates import Estimates, estimate
+from .link import ReferenceLink
 from .marks import Marks, as_numbers
 from .prior import Prior
 from .settings import Settings
@@ -33,6 +34,7 @@ class Model:
     iterations: int
     fallback: str  # why number correct stands in for the method, or empty
     model_share: float = 1.0  # of each score; the rest is number correct
+    link: ReferenceLink | None = None  # where the scale is a reference form's
 
     @property
     def density(self) -> TiltedScaledBeta:
@@ -42,7 +44,14 @@ class Model:
     def questions(self) -> int:
         return len(self.curves.coefficients)
 
+    @property
+    def length(self) -> int:
+        """The top of the scale. On a linked exam it is not the number of questions."""
+        return round(self.density.length)
+
     def estimates(self, marks: Marks) -> Estimates:
+        if self.link:
+            return self.link.estimates(marks, self.curves, self.prior)
         return estimate(marks, self.settings.estimator, self.curves, self.prior, self.model_share)
 
     def score(self, marks: ArrayLike) -> Floats:
@@ -59,6 +68,9 @@ class Model:
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data, from which `from_data` rebuilds a model that scores identically."""
         free = None if self.free_curves is self.curves else self.free_curves.coefficients.tolist()
+        linked = (
+            {"link": self.link.to_data(), "masses": list(self.prior.masses)} if self.link else {}
+        )
         return {
             "format": FORMAT_VERSION,
             "family": CURVE_FAMILY,
@@ -74,6 +86,7 @@ class Model:
             "iterations": self.iterations,
             "fallback": self.fallback,
             "model_share": self.model_share,
+            **linked,
         }
 
     @classmethod
@@ -90,7 +103,10 @@ class Model:
             method=data["method"],
             settings=Settings(**data["settings"]),
             prior=Prior(
-                TiltedScaledBeta(**data["density"]), tuple(data["tilt"]), data["evidence_weight"]
+                TiltedScaledBeta(**data["density"]),
+                tuple(data["tilt"]),
+                data["evidence_weight"],
+                tuple(data.get("masses", ())),
             ),
             curves=curves,
             free_curves=curves if free is None else Curves(basis, np.array(free)),
@@ -98,4 +114,5 @@ class Model:
             iterations=data["iterations"],
             fallback=data["fallback"],
             model_share=data["model_share"],
+            link=ReferenceLink.from_data(data["link"]) if "link" in data else None,
         )

@@ -20,6 +20,8 @@ class Prior:
     tilt: tuple[float, float] = (0.0, 0.0)
     # The power to which a sheet's likelihood is raised before it meets this prior.
     evidence_weight: float = 1.0
+    # The share in each cell of the scoring grid, where the density only approximates the prior.
+    masses: tuple[float, ...] = ()
 
     def statistics(self, theta: Floats) -> Floats:
         """(points, 2) the logarithms that the tilt multiplies."""
@@ -28,5 +30,6 @@ class Prior:
 
     def log_weights(self, grid: Grid) -> Floats:
         """(nodes,) They sum to 1 only without a tilt."""
-        mass = np.maximum(np.diff(self.density.cdf(grid.edges)), np.finfo(float).eps)
+        cells = np.array(self.masses) if self.masses else np.diff(self.density.cdf(grid.edges))
+        mass = np.maximum(cells, np.finfo(float).eps)
         return np.asarray(np.log(mass) + self.statistics(grid.theta) @ self.tilt)

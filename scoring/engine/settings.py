@@ -32,6 +32,8 @@ SETTINGS = {
     "sum": Settings("number-correct", basis_size=7, iterations=100, guarded=True),
 }
 METHODS = tuple(SETTINGS)
+# Not a choice: the method of an exam whose questions have a bank's parameters.
+LINKED = "linked"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from scoring.sheets import (
     sample_class,
 )
 
+from .engine.forms import sit
+
 pytestmark = pytest.mark.filterwarnings("error")
 
 MISKEYED = int(SAMPLE_MISKEYED_QUESTION[1:]) - 1
@@ -132,3 +134,55 @@ def test_groups_are_stored_without_nan(sample):
     assert (pair["reference_size"], pair["focal_size"], len(pair["questions"])) == (80, 40, 30)
     assert pair["questions"][0] == {"delta": None, "p": None, "category": "A", "flagged": False}
     assert report_groups(marks, ()) == []
+
+
+@pytest.fixture(scope="module")
+def linked():
+    """Two forms far apart in difficulty, which share columns 20 to 29."""
+    sitting = sit(1000, easy=30, hard=25, shared=10, shift=1.2)
+    return sitting, sitting.fit(slice(None, None, 10)).model
+
+
+def test_a_linked_class_is_described_on_the_reference_form(linked):
+    sitting, model = linked
+    summary = report_class(engine.score_frozen(model, sitting.marks), sitting.marks)
+    own = [engine.item_statistics(half).kr20 for half in np.split(sitting.marks, 2)]
+    errors = engine.equivalent_counts(model, sitting.marks) - sitting.truth
+
+    assert summary["questions"] == 30
+    assert summary["mean_correct"] == pytest.approx(sitting.truth.mean(), abs=0.5)
+    assert summary["kr20"] == pytest.approx(np.mean(own))
+    assert summary["standard_error"] == pytest.approx(errors.std(), rel=0.15)
+    assert summary["mean_shift"] < 1.5
+
+
+def test_a_linked_class_of_one_has_no_reliability(linked):
+    sitting, model = linked
+    summary = report_class(engine.score_frozen(model, sitting.marks[:1]), sitting.marks[:1])
+
+    assert (summary["kr20"], summary["standard_error"]) == (None, None)
+
+
+def test_a_shared_question_is_not_weakened_by_the_gap_between_forms(linked, sample):
+    sitting, model = linked
+    marks = sitting.marks
+    responses = answered(np.nan_to_num(marks, nan=NO_CHOICE))
+    questions = [sample.questions[0]] * marks.shape[1]
+    reports = report_questions(questions, responses, marks, engine.score_frozen(model, marks))
+    within = np.mean([engine.item_statistics(h).item_rest[20:30] for h in np.split(marks, 2)])
+
+    assert np.mean([each["item_rest"] for each in reports[20:30]]) == pytest.approx(
+        within, abs=0.02
+    )
+    assert engine.item_statistics(marks).item_rest[20:30].mean() < within - 0.04
+
+
+def test_groups_that_took_different_forms_are_matched_on_one_scale(linked):
+    sitting, model = linked
+    groups = ["Morning"] * 1000 + ["Evening"] * 1000
+
+    def flags(reports):
+        return sum(question["flagged"] for question in reports[0]["questions"])
+
+    assert flags(report_groups(sitting.marks, groups)) > 5
+    assert flags(report_groups(sitting.marks, groups, model)) == 0

@@ -35,8 +35,13 @@ class GroupComparison:
     flagged: Booleans
 
 
-def compare_groups(marks: ArrayLike, groups: Sequence[str]) -> list[GroupComparison]:
-    """Each large enough group against the largest. An empty label is no group."""
+def compare_groups(
+    marks: ArrayLike, groups: Sequence[str], counts: Floats | None = None
+) -> list[GroupComparison]:
+    """Each large enough group against the largest. An empty label is no group.
+
+    Students are matched on number correct, or on `counts` (students,) to the nearest whole one.
+    """
     checked = Marks.read(marks)
     if len(groups) != checked.students:
         raise ValueError(f"There must be a group for each of {checked.students} students.")
@@ -49,7 +54,8 @@ def compare_groups(marks: ArrayLike, groups: Sequence[str]) -> list[GroupCompari
         return []
 
     # The studied question counts toward the match, without which the test is biased.
-    totals, stratum = np.unique(checked.scaled_number_correct.round(), return_inverse=True)
+    matched = checked.scaled_number_correct if counts is None else counts
+    totals, stratum = np.unique(matched.round(), return_inverse=True)
 
     def tally(label: str) -> tuple[Integers, Integers]:
         members = np.zeros(checked.students, bool)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from ..arrays import Integers
+from ..arrays import Floats, Integers
 from ..marks import Marks
 
 Choices = NDArray[np.int16]  # an option's index, or −1 for none
@@ -15,12 +15,14 @@ Choices = NDArray[np.int16]  # an option's index, or −1 for none
 LEVELS = np.linspace(-2.5, 2.5, 21)
 
 
-def tally_by_level(marks: Marks, choices: Choices, options: list[int]) -> Iterator[Integers]:
+def tally_by_level(
+    marks: Marks, choices: Choices, options: list[int], rests: Floats | None = None
+) -> Iterator[Integers]:
     """For each question, counts of shape (wrong or right, options + 1, levels).
 
     The last option is "none chosen". Students who were not shown the question are left out.
     """
-    if_wrong, if_right = _levels(marks)
+    if_wrong, if_right = _levels(marks, marks.rest_shares if rests is None else rests)
     columns = (np.ascontiguousarray(table.T) for table in (marks.right, marks.shown, choices))
     for count, right, shown, chosen in zip(options, *columns, strict=True):
         place = np.where(right, if_right + len(LEVELS), if_wrong)
@@ -34,14 +36,13 @@ def tally_choices(chosen: Choices, options: int, place: Integers, places: int) -
     return np.bincount(rows[chosen] + place, minlength=len(rows) * places).reshape(-1, places)
 
 
-def _levels(marks: Marks) -> Integers:
+def _levels(marks: Marks, rest: Floats) -> Integers:
     """(2, students) the level on a question that the student got wrong, and on one got right.
 
     The share right of a student's other questions takes only these two values, so one ranking,
     over all the cells shown, serves every question.
     """
     correct, shown = marks.number_correct, marks.number_shown
-    rest = np.array([correct, correct - 1]) / np.maximum(shown - 1, 1)
     # With no other question to go by, a student is taken to be in the middle.
     cells = np.array([shown - correct, correct]) * (shown > 1)
     _, position = np.unique(rest.ravel(), return_inverse=True)

@@ -33,14 +33,16 @@ def diagnose(
     choices: Choices,
     eligible: Sequence[Booleans],
     exempt: Booleans | None = None,
+    rests: Floats | None = None,
 ) -> Diagnosis:
     """Judge each question of a students x items table of 1, 0 and NaN.
 
     `choices`, of the same shape, holds each option's index, or −1 for none. `eligible` has an
     (options,) array for each question, true where the option could be named as a better key.
-    Questions marked in `exempt` (items,) are described but never flagged.
+    Questions marked in `exempt` (items,) are described but never flagged. `rests` is as for
+    `item_statistics`.
     """
-    checked, statistics = Marks.read(marks), item_statistics(marks)
+    checked, statistics = Marks.read(marks), item_statistics(marks, rests)
     if choices.shape != checked.right.shape or len(eligible) != checked.questions:
         raise ValueError("Choices and options must describe the same cells as the marks.")
     low, high = correlation_interval(statistics.item_rest, statistics.shown)
@@ -51,7 +53,8 @@ def diagnose(
     accounts = Accounts.for_exam(max(sheet_length - 1, 0))
     questions = int(np.count_nonzero(judged))
     by_level = []
-    for i, counts in enumerate(tally_by_level(checked, choices, [len(e) for e in eligible])):
+    options = [len(each) for each in eligible]
+    for i, counts in enumerate(tally_by_level(checked, choices, options, rests)):
         by_level.append(counts.sum(axis=0))
         if judged[i]:
             fault = find_fault(counts, eligible[i], low[i], accounts, questions)

@@ -1,0 +1,79 @@
+"""Number correct on any form of a linked exam, as its equivalent on the reference form."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Booleans, Floats, Integers
+from .estimates import DECIMALS, counting_range
+from .link import ReferenceLink
+from .marks import Marks
+from .model import Model
+
+
+def conversion(model: Model, shown: Booleans) -> Floats:
+    """(shown.sum() + 1,) the equivalent of each number correct on the form `shown` (items,).
+
+    Number correct includes the form's credited questions, so the table stays at 0 until past them.
+    """
+    link, shown = _form(model, shown)
+    earned = np.arange(shown.sum() + 1) - np.count_nonzero(shown & link.credited)
+    table = link.equate(shown, earned)
+    # A form that is credited throughout is all right.
+    table[-1] = model.length if shown.any() else 0
+    return table.round(DECIMALS)
+
+
+def converted_range(model: Model, shown: Booleans, right: int) -> tuple[float, float]:
+    """The 90% range of a converted score: Wilson's interval on its own form, then converted."""
+    link, shown = _form(model, shown)
+    if not 0 <= right <= shown.sum():
+        raise ValueError(f"Number correct on this form runs from 0 to {shown.sum()}.")
+    given = np.count_nonzero(shown & link.credited)
+    asked, score = int(shown.sum() - given), float(conversion(model, shown)[right])
+    if not asked:
+        return 0.0, float(model.length)
+    ends = link.equate(shown, counting_range(max(right - int(given), 0), asked))
+    low, high = ends.round(DECIMALS).tolist()
+    return min(low, score), max(high, score)
+
+
+def equivalent_counts(model: Model, marks: ArrayLike) -> Floats:
+    """(students,) each sheet's number correct, converted by the table of its form."""
+    checked = Marks.read(marks)
+    counts = np.empty(checked.students)
+    for rows, shown in forms(checked):
+        counts[rows] = conversion(model, shown)[checked.number_correct[rows]]
+    return counts
+
+
+def equivalent_rests(model: Model, marks: Marks) -> Floats:
+    """(2, students) like `Marks.rest_shares`, but comparable between forms.
+
+    The share right of the other questions is converted as a share of the whole form would be.
+    """
+    rests = np.empty((2, marks.students))
+    for rows, shown in forms(marks):
+        table = conversion(model, shown) / model.length
+        rests[:, rows] = np.interp(marks.rest_shares[:, rows], np.linspace(0, 1, len(table)), table)
+    return rests
+
+
+def forms(marks: Marks) -> Iterator[tuple[Integers, Booleans]]:
+    """For each distinct set of questions shown, its students' rows and the set, (items,)."""
+    # A row of bits as one value sorts many times faster than `unique` along an axis.
+    bits = np.ascontiguousarray(np.packbits(marks.shown, axis=1))
+    _, form, sizes = np.unique(
+        bits.view(f"V{bits.shape[1]}").ravel(), return_inverse=True, return_counts=True
+    )
+    for rows in np.split(np.argsort(form, kind="stable"), sizes.cumsum()[:-1]):
+        yield rows, marks.shown[rows[0]]
+
+
+def _form(model: Model, shown: Booleans) -> tuple[ReferenceLink, Booleans]:
+    if model.link is None:
+        raise ValueError("Only an exam scored on a reference form has conversion tables.")
+    if np.shape(shown) != (model.questions,):
+        raise ValueError(f"Say whether the form has each of the {model.questions} questions.")
+    return model.link, np.asarray(shown, bool)

@@ -1,0 +1,116 @@
+"""What ties an exam's questions to a reference form: true-score equating of 3PL items.
+
+Two forms' expected scores at one ability are equivalent. No ability expects less than guessing
+gives, so below that floor the chances fall in a straight line to 0.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+
+from .arrays import Booleans, Floats
+from .curves import Curves
+from .equity import equitable
+from .estimates import Estimates, estimate
+from .marks import Marks
+from .prior import Prior
+
+if TYPE_CHECKING:
+    from .irt import Items
+
+# Abilities on the bank's scale, far enough out that chances have all but stopped changing.
+ABILITIES = np.linspace(-10, 10, 801)
+EQUITY_ABILITIES = slice(240, 561, 8)  # −4 to 4, in steps of 0.2
+# Of the normal population, about 0, that stands in for a class. The bank's own spread is 1.
+BROAD_SPREAD = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class ReferenceLink:
+    """The 3PL behind a linked model. Its tables have a *level* for each ability and either end."""
+
+    items: "Items"  # a row for each column of the marks; unknown where there is no usable curve
+    reference: "Items"
+    credited: Booleans  # (items,) given to everyone
+
+    @property
+    def weighted(self) -> Booleans:
+        """(items,) the questions whose answers are evidence of ability."""
+        return np.asarray(self.items.known & ~self.credited & (self.items.a > 0))
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(levels, items) of a right answer; NaN between the ends for an unknown item."""
+        return _chances(self.items)
+
+    @cached_property
+    def scale(self) -> Floats:
+        """(levels,) the expected score on the reference form, from 0 to n."""
+        return np.asarray(_chances(self.reference).sum(axis=1))
+
+    def equate(self, shown: Booleans, earned: ArrayLike) -> Floats:
+        """The equivalents of numbers right among a form's questions that are not credited."""
+        asked = shown & ~self.credited
+        if (key := asked.tobytes()) not in self._tables:
+            self._tables[key] = self._table(asked)
+        table = self._tables[key]
+        return np.asarray(np.interp(np.asarray(earned, float), np.arange(len(table)), table))
+
+    def estimates(self, marks: Marks, curves: Curves, prior: Prior) -> Estimates:
+        """Score each sheet as though its credited questions had not been on it."""
+        asked = marks.without(self.credited)
+        estimates = np.array(estimate(asked, "posterior-mean", curves, prior))
+        # With no weighted question, every posterior is the prior, and only counting is left.
+        blind = ~np.asarray((asked.shown & self.weighted).any(axis=1))
+        # A form that is credited throughout is all right.
+        for rows, counted in (blind, asked), (asked.number_shown == 0, marks):
+            estimates[:, rows] = estimate(counted.select(rows), "number-correct", curves, prior)
+        return Estimates(*estimates)
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "items": [row and list(row) for row in self.items.rows()],
+            "reference": [row and list(row) for row in self.reference.rows()],
+            "credited": np.flatnonzero(self.credited).tolist(),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "ReferenceLink":
+        # The 3PL's package imports the fitting, whose models hold a link.
+        from .irt import Items  # noqa: PLC0415
+
+        items, reference = (Items.of(data[name]) for name in ("items", "reference"))
+        return cls(items, reference, np.isin(np.arange(len(items)), data["credited"]))
+
+    @cached_property
+    def _tables(self) -> dict[bytes, Floats]:
+        return {}
+
+    def _table(self, asked: Booleans) -> Floats:
+        """(asked.sum() + 1,)
+
+        An unknown question is taken to be like the form's others, and a form with no known ones
+        like the reference form.
+        """
+        if not asked.any():
+            return np.zeros(1)
+        known = asked & self.items.known
+        share = self.chances[:, known].mean(axis=1) if known.any() else self.scale / self.scale[-1]
+        table = np.interp(np.linspace(0, 1, asked.sum() + 1), share, self.scale)
+        # Exactly, even where rounding has made the outermost levels of a form's curve equal.
+        table[[0, -1]] = 0, len(self.reference)
+
+        chances = np.where(known, self.chances, share[:, None])[1:-1][EQUITY_ABILITIES]
+        weights = softmax(-((ABILITIES[EQUITY_ABILITIES] / BROAD_SPREAD) ** 2) / 2)
+        return equitable(table, chances[:, asked], self.scale[1:-1][EQUITY_ABILITIES], weights)
+
+
+def _chances(items: "Items") -> Floats:
+    """(levels, items) A curve that falls is held at its chance at θ = 0, so that sums rise."""
+    inside = np.where(items.a < 0, items.probability(np.zeros(1)), items.probability(ABILITIES))
+    return np.pad(inside, ((1, 1), (0, 0)), constant_values=((0, 1), (0, 0)))

@@ -1,0 +1,188 @@
+"""Scoring several forms on one reference form's scale. docs/equating.md describes the method."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit, ndtr, ndtri
+
+from .arrays import Booleans, Floats
+from .curves import Curves
+from .density import fit_density
+from .fitting import Fit, Progress
+from .irt import Items, calibrate
+from .likelihood import Grid
+from .link import ABILITIES, BROAD_SPREAD, ReferenceLink
+from .marks import Marks, as_numbers
+from .model import Model
+from .prior import Prior
+from .settings import LINKED, Settings
+from .splines import Basis
+
+# With fewer students, nothing is estimated from the class: neither its prior nor a question.
+FEWEST_TO_ESTIMATE = 30
+# The broad prior that such a class gets counts as this many students in a larger class's.
+BROAD_STUDENTS = 10
+# However alike a class is, a student who is not must still be able to show it.
+LEAST_SPREAD = 0.5
+# Spread evenly over the scale, for sheets that the 3PL rules out, such as one left nearly blank.
+STRAY_SHARE = 0.005
+
+PLACING = "Placing the class on the bank's scale"
+
+KNOTS = 18
+CLOSEST_KNOTS = 1 / 100  # of the scale
+FITTED_POINTS = 384
+SUREST_LOG_ODDS = 9.0
+
+
+class _Placed(NamedTuple):
+    link: ReferenceLink  # with any unknown items that the class could supply
+    mean: float = 0.0  # of the normal prior
+    spread: float = BROAD_SPREAD
+    converged: bool = True
+    iterations: int = 0
+
+
+def fit_on_scale(
+    marks: ArrayLike,
+    items: Items,
+    reference: Items,
+    *,
+    credited: Sequence[int] = (),
+    progress: Progress | None = None,
+) -> Fit:
+    """Score a students x items table as the number each would expect to get right on `reference`.
+
+    `items` has the bank's parameters for each column. An unknown one is estimated from the class,
+    or has no weight if too few were shown it. The columns in `credited` count for nothing.
+    Raises ValueError for arguments that cannot be used.
+    """
+    table = as_numbers(marks)
+    checked = Marks.read(table)
+    _check(checked, items, reference, credited)
+    report = progress or (lambda fraction, step: None)
+    given = np.isin(np.arange(checked.questions), credited)
+
+    report(0.0, PLACING)
+    placed = _place_class(table, checked, ReferenceLink(items, reference, given), report)
+    link = placed.link
+    report(0.7, "Putting each question on the reference form's scale")
+    basis = _basis(link)
+    curves = Curves(basis, _coefficients(link, basis))
+    model = Model(
+        method=LINKED,
+        settings=Settings("posterior-mean", basis.size, iterations=0, guarded=True),
+        prior=_prior(link, Grid.over(basis), placed.mean, placed.spread),
+        curves=curves,
+        free_curves=curves,
+        converged=placed.converged,
+        iterations=placed.iterations,
+        fallback="",
+        link=link,
+    )
+    report(0.9, "Scoring each student")
+    result = Fit(*model.estimates(checked), checked.number_correct, model)
+    report(1.0, "Finished")
+    return result
+
+
+def _check(marks: Marks, items: Items, reference: Items, credited: Sequence[int]) -> None:
+    if not marks.number_shown.any():
+        raise ValueError("No student was shown any question, so there is nothing to score.")
+    if len(items) != marks.questions:
+        raise ValueError(f"There are {marks.questions} questions, but parameters for {len(items)}.")
+    if not all(0 <= column < marks.questions for column in credited):
+        raise ValueError(f"A credited column runs from 0 to {marks.questions - 1}.")
+    if not reference.known.all():
+        raise ValueError("Every question of the reference form needs its parameters.")
+    if not (reference.a > 0).any():
+        raise ValueError("The reference form needs a question that favours stronger students.")
+
+
+def _place_class(table: Floats, marks: Marks, link: ReferenceLink, report: Progress) -> _Placed:
+    """Fixed-anchor calibration of the class, where it is large enough."""
+    # Only a student with a known question is tied to the bank's scale.
+    tied = (marks.shown & link.weighted).any(axis=1)
+    students = int(tied.sum())
+    if students < FEWEST_TO_ESTIMATE:
+        return _Placed(link)
+    seen = marks.shown[tied].sum(axis=0)
+    wanted: Booleans = ~link.items.known & ~link.credited & (seen >= FEWEST_TO_ESTIMATE)
+    columns = np.flatnonzero(link.weighted & (seen > 0) | wanted)
+    estimate = calibrate(
+        [table[np.ix_(tied, columns)]],
+        fixed=link.items.select(columns),
+        progress=lambda fraction, step: report(0.7 * fraction, PLACING),
+    )
+
+    rows = np.array([link.items.a, link.items.b, link.items.c])  # (3, items)
+    found = estimate.items
+    rows[:, wanted] = np.array([found.a, found.b, found.c])[:, wanted[columns]]
+    own = students / (students + BROAD_STUDENTS)
+    spread = np.sqrt(own * estimate.spreads[0] ** 2 + (1 - own) * BROAD_SPREAD**2)
+    return _Placed(
+        replace(link, items=Items(*rows)),
+        float(estimate.means[0]),
+        max(float(spread), LEAST_SPREAD),
+        estimate.converged,
+        estimate.iterations,
+    )
+
+
+def _basis(link: ReferenceLink) -> Basis:
+    """Knots spaced half by score and half by ability, which crowds them where curves bend most."""
+    length, scale = len(link.reference), link.scale
+    position = scale / length + np.array([0, *ndtr(ABILITIES / 2), 1])
+    knots = [0.0]
+    for knot in np.interp(np.linspace(0, 2, KNOTS), position, scale).tolist():
+        if min(knot - knots[-1], length - knot) >= CLOSEST_KNOTS * length:
+            knots.append(knot)
+    return Basis(np.array([*knots, length]))
+
+
+def _coefficients(link: ReferenceLink, basis: Basis) -> Floats:
+    """(items, K) the rising splines nearest to the items' log-odds along the scale.
+
+    Weighting squared errors by P (1 − P) makes their sum the Kullback-Leibler divergence, to
+    second order. Lawson and Hanson's non-negative least squares keeps each curve from falling.
+    """
+    # Slow to load, and the web process, which never fits, imports this module.
+    from scipy.optimize import nnls  # noqa: PLC0415
+
+    points = (np.arange(FITTED_POINTS) + 0.5) / FITTED_POINTS * basis.knots[-1]
+    rising = basis.at(points)[:, 1:]  # (points, K − 1)
+    coefficients = np.zeros((len(link.items), basis.size))
+    # The other curves are flat, so they carry no weight, and their height is only for charts.
+    flat = np.nan_to_num(link.chances[len(link.chances) // 2], nan=0.5)
+    coefficients[:, 0] = _log_odds(np.where(link.credited, 1.0, flat))
+    for i in np.flatnonzero(link.weighted).tolist():
+        chance = np.interp(points, link.scale, link.chances[:, i])
+        target, weights = _log_odds(chance), chance * (1 - chance) + 1e-4
+        # Centring both sides takes out the constant, which may have either sign.
+        centre, level = weights @ rising / weights.sum(), weights @ target / weights.sum()
+        root = np.sqrt(weights)
+        slopes = nnls(
+            (rising - centre) * root[:, None], (target - level) * root, maxiter=50 * basis.size
+        )[0]
+        coefficients[i] = [level - centre @ slopes, *slopes]
+    return coefficients
+
+
+def _log_odds(chance: Floats) -> Floats:
+    return np.asarray(np.clip(logit(chance), -SUREST_LOG_ODDS, SUREST_LOG_ODDS))
+
+
+def _prior(link: ReferenceLink, grid: Grid, mean: float, spread: float) -> Prior:
+    """A normal prior on ability, carried onto the scale cell by cell.
+
+    No TSβ has its hard edge at the guessing floor, so the nearest one only describes it in charts.
+    """
+    length = len(link.reference)
+    below = np.interp(grid.edges, link.scale, [0, *ndtr((ABILITIES - mean) / spread), 1])
+    masses = np.diff((1 - STRAY_SHARE) * below + STRAY_SHARE * grid.edges / length)
+    abilities = mean + spread * ndtri((np.arange(200) + 0.5) / 200)
+    density = fit_density(np.interp(abilities, ABILITIES, link.scale[1:-1]), length)
+    return Prior(density, masses=tuple(masses.tolist()))
