@@ -25,6 +25,7 @@ GROUP_SPREADS = np.array([2.0, 0.3])
 
 TOLERANCE = 1e-4
 MAX_STEPS = 900
+MEMORY = 12
 HALVINGS = 6
 TINY = 1e-12  # keeps logarithms finite
 
@@ -93,25 +94,23 @@ class Problem:
     reference: int | None  # the sitting that is held at its starting mean and spread
 
     def solve(self, rows: Floats, groups: Floats, report: Callable[[float], None]) -> Solution:
-        """EM with the squared extrapolation of Varadhan and Roland (2008)."""
-        state, longest, steps = np.concatenate([rows.ravel(), groups.ravel()]), 4.0, 0
-        while True:
-            once, _ = self.step(state)
-            change, steps = once - state, steps + 1
-            converged = bool(np.abs(change).max() < TOLERANCE)
-            if converged or steps >= MAX_STEPS:
-                return Solution(*self._split(once), converged, steps)
-            report(steps / (steps + 30))
-            twice, to_beat = self.step(once)
-            bend = twice - once - change
-            length = np.clip(np.linalg.norm(change) / (np.linalg.norm(bend) + TINY), 1, longest)
-            leap = np.clip(2 * length * change + length**2 * bend, -2, 2)
-            landed, height = self.step(state + leap)
-            steps += 2
-            if height >= to_beat:
-                state, longest = landed, longest * (2 if length == longest else 1)
-            else:
-                state, longest = twice, max(length / 2, 2)
+        """EM with Anderson's (1965) acceleration, restarted when a leap lowers the posterior."""
+        state = np.concatenate([rows.ravel(), groups.ravel()])
+        images: list[Floats] = []  # where plain EM leads from each of the latest states
+        changes: list[Floats] = []
+        best = -np.inf
+        for steps in range(1, MAX_STEPS + 1):
+            report(steps / (steps + 10))
+            image, height = self.step(state)
+            if height < best and len(images) > 1:
+                state, images, changes = images[-1], images[-1:], changes[-1:]
+                continue
+            images, changes = [*images[-MEMORY:], image], [*changes[-MEMORY:], image - state]
+            if np.abs(changes[-1]).max() < TOLERANCE:
+                return Solution(*self._split(image), True, steps)
+            mix = np.linalg.lstsq(np.diff(changes, axis=0).T, changes[-1])[0]
+            state, best = image - np.clip(mix @ np.diff(images, axis=0), -1, 1), height
+        return Solution(*self._split(images[-1]), False, MAX_STEPS)
 
     def step(self, state: Floats) -> tuple[Floats, float]:
         """The state after one EM step, and the log posterior before it."""

@@ -11,6 +11,10 @@ from ..arrays import Booleans, Floats
 
 Row = tuple[float, float, float]
 
+# What a bank holds. Only an item that is nearly flat, or nearly a step, reaches these.
+FURTHEST_DIFFICULTY = 20.0
+STEEPEST_SLOPE = 20.0
+
 
 @dataclass(frozen=True, eq=False)
 class Items:
@@ -59,3 +63,9 @@ class Items:
     def transform(self, slope: float, intercept: float) -> "Items":
         """The same curves on the scale slope × θ + intercept."""
         return Items(self.a / slope, slope * self.b + intercept, self.c)
+
+    def bounded(self) -> "Items":
+        """Within a bank's range. A flat item keeps its ab, so its curve stays at its height."""
+        a = self.a * np.maximum(np.abs(self.b) / FURTHEST_DIFFICULTY, 1)
+        b = np.clip(self.b, -FURTHEST_DIFFICULTY, FURTHEST_DIFFICULTY)
+        return Items(np.minimum(a, STEEPEST_SLOPE), b, self.c)

@@ -20,9 +20,6 @@ from .sittings import Sitting, count_answers, read_sittings
 # ratio of the spreads.
 MEAN_TOLERANCE = 0.3
 SPREAD_TOLERANCE = 1.35
-# What a bank holds. Only an item that is nearly flat, or nearly a step, reaches these.
-FURTHEST_DIFFICULTY = 20.0
-STEEPEST_SLOPE = 20.0
 
 
 @dataclass(frozen=True)
@@ -79,12 +76,16 @@ def place(
     *,
     bank: Items | None = None,
     choices: Sequence[int] | None = None,
+    same_questions: bool = False,
     progress: Progress | None = None,
 ) -> Placement:
     """Calibrate students x items tables of 1, 0 and NaN, all over the same columns.
 
     `bank` has a row a column, NaN for new items. None means that the bank has no scale yet, and
     the first sitting sets it. Raises CalibrationError for too few students or no usable link.
+
+    `same_questions` says that the anchors are certainly the bank's questions, as on an exam made
+    from its forms. They then need not prove it by agreeing better than chance.
     """
     checked = read_sittings(sittings)
     answered = count_answers(checked)
@@ -98,7 +99,7 @@ def place(
         )
     stages = len(connected) + (bank is not None)
     groups = [
-        _fit_group(checked, numbers, bank, choices, _stage(progress, stage, stages))
+        _fit_group(checked, numbers, bank, choices, same_questions, _stage(progress, stage, stages))
         for stage, numbers in enumerate(connected)
     ]
 
@@ -123,9 +124,9 @@ def place(
         link = _cross_check(checked, groups, final, stable)
     enough = answered >= MIN_STUDENTS
     return Placement(
-        items=_within_range(final.items).where(enough),
+        items=final.items.bounded().where(enough),
         errors=final.errors.where(enough),
-        fresh=_within_range(fresh).where(enough),
+        fresh=fresh.bounded().where(enough),
         fresh_errors=fresh_errors.where(enough),
         answered=answered,
         is_anchor=is_anchor,
@@ -170,6 +171,7 @@ def _fit_group(
     numbers: list[int],
     bank: Items | None,
     choices: Sequence[int] | None,
+    same_questions: bool,
     progress: Progress | None,
 ) -> _Group:
     sittings, context = [everyone[number] for number in numbers], ""
@@ -184,8 +186,9 @@ def _fit_group(
     if bank is not None:
         mean, spread = _pooled(sittings, estimate.means, estimate.spreads)
         estimate = estimate.transform(1 / spread, -mean / spread)
+        fresh = estimate.items.where(answered >= MIN_STUDENTS)
         try:
-            screening = screen(estimate.items.where(answered >= MIN_STUDENTS), bank, answered)
+            screening = screen(fresh, bank, answered, same_questions)
         except CalibrationError as error:
             raise CalibrationError(f"{context}{error}") from None
         estimate = estimate.transform(screening.slope, screening.intercept)
@@ -228,10 +231,3 @@ def _cross_check(
         spread=float(final.spreads[0]),
         anchors=int(stable.sum()),
     )
-
-
-def _within_range(items: Items) -> Items:
-    """A flat item's b is brought in with ab unchanged, so that its curve stays at its height."""
-    b = np.clip(items.b, -FURTHEST_DIFFICULTY, FURTHEST_DIFFICULTY)
-    a = items.a * np.maximum(np.abs(items.b) / FURTHEST_DIFFICULTY, 1)
-    return Items(np.minimum(a, STEEPEST_SLOPE), b, items.c)

@@ -1,0 +1,14 @@
+import numpy as np
+import pytest
+
+from .exams import draw_items
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(7)
+
+
+@pytest.fixture
+def truth(rng):
+    return draw_items(rng)
