@@ -2,43 +2,28 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from string import ascii_uppercase
 
 import numpy as np
 
+from assembly.bank_headings import MAX_LABEL_LENGTH as MAX_LABEL_LENGTH
+from assembly.bank_headings import OPTION_LETTERS as OPTION_LETTERS
+from assembly.bank_headings import attribute_columns, find_header
 from assembly.engine.bank import Bank
 from scoring.sheets import SheetError
 from scoring.sheets.phrases import column_name, quoted
 from scoring.sheets.rows import read_table
 
 MAX_ITEMS = 50_000
-MAX_ATTRIBUTES = 100
-MAX_LABEL_LENGTH = 100
-OPTION_LETTERS = ascii_uppercase[:10]
 PARAMETER_RANGES = {"a": (0.001, 20.0), "b": (-20.0, 20.0), "c": (0.0, 0.99)}
 # What a pilot item stores as a, b and c.
 PLACEHOLDERS = (1.0, 0.0, 0.0)
 
-_HEADINGS = {
-    "id": "id|item|itemid|itemcode|itemname|questionid|identifier",
-    "a": "a|apar|aparam|aparameter|slope",
-    "b": "b|bpar|bparam|bparameter",
-    "c": "c|cpar|cparam|cparameter|guessing",
-    "stem": "stem|question|questiontext|itemtext|text",
-    "key": "key|answer|correctanswer|answerkey",
-    "passage_text": "passagetext|stimulustext",
-    "retired": "retired",
-} | {
-    f"option_{letter.lower()}": f"(option|choice)({letter.lower()}|{n})"
-    for n, letter in enumerate(OPTION_LETTERS, 1)
-}
-# These name a parameter only when no other column does: "difficulty" may hold "easy" and "hard".
-_SECOND_CHOICES = {"a": "discrimination", "b": "difficulty", "c": "g"}
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "retired")
 _NO = ("", "no", "n", "false", "f", "0", "0.0", "active")
+
+Errors = tuple[float | None, ...]
 
 
 @dataclass(frozen=True)
@@ -56,6 +41,15 @@ class BankItem:
     # Not calibrated yet: a, b and c are PLACEHOLDERS, which nothing may show or use.
     pilot: bool = False
 
+    @property
+    def in_use(self) -> bool:
+        """Whether it can be scored in a new form."""
+        return not self.retired and not self.pilot
+
+    @property
+    def parameter_cells(self) -> tuple[float | str, ...]:
+        return ("", "", "") if self.pilot else (self.a, self.b, self.c)
+
 
 @dataclass(frozen=True)
 class BankFile:
@@ -64,9 +58,11 @@ class BankFile:
     # The fields of BankItem that the file has a column for.
     fields: frozenset[str]
     notes: list[str]
+    # The standard errors of a, b and c, by item code, where the file gives any.
+    errors: dict[str, Errors] = field(default_factory=dict)
 
     def to_bank(self) -> Bank:
-        return build_bank([item for item in self.items if not item.retired], self.attribute_names)
+        return build_bank([item for item in self.items if item.in_use], self.attribute_names)
 
 
 def build_bank(items: Sequence[BankItem], attribute_names: Sequence[str]) -> Bank:
@@ -84,15 +80,16 @@ def read_bank(data: bytes) -> BankFile:
         for n, row in enumerate(table.rows, 1)
         if "".join(row).strip()
     ]
-    start, columns = _find_header(rows)
+    start, columns = find_header(rows)
     headings, body = rows[start][1], rows[start + 1 :]
     if not body:
         raise SheetError("The bank has no items. Add a row for each one under the header.")
     if len(body) > MAX_ITEMS:
         raise SheetError(f"A bank holds at most {MAX_ITEMS:,} items. Split the file.")
-    attributes = _attribute_columns(headings, columns)
+    attributes = attribute_columns(headings, columns)
 
     items, first_row, notes = [], dict[str, int](), list(table.notes)
+    errors = {}
     for number, cells in body:
         row = _Row(number, cells, headings, columns)
         if row.text("id").lower() in ("total", "sum", "mean", "average"):
@@ -106,11 +103,13 @@ def read_bank(data: bytes) -> BankFile:
                 "Give each item its own id.",
             )
         items.append(item)
+        if not item.pilot and any(given := tuple(row.error(f"se_{name}") for name in "abc")):
+            errors[item.code] = given
 
-    if "c" not in columns:
+    if "a" in columns and "c" not in columns:
         notes.append("There is no column c, so the guessing parameter of each new item is 0.")
     fields = {"options" if name.startswith("option_") else name for name in columns} - {"id"}
-    return BankFile(items, list(attributes), frozenset(fields), notes)
+    return BankFile(items, list(attributes), frozenset(fields), notes, errors)
 
 
 def bank_table(
@@ -132,7 +131,8 @@ def bank_table(
     ]
     rows: list[list[str | float]] = [
         [
-            *(item.code, item.a, item.b, item.c),
+            item.code,
+            *item.parameter_cells,
             *(item.attributes.get(name, "") for name in attribute_names),
             item.stem,
             *item.options,
@@ -163,46 +163,6 @@ def key_letters(key: str, options: Sequence[str]) -> str:
         else f"is none of the {len(options)} options"
     )
     raise ValueError(f"{quoted(key)} {fault}. Give the right option's letter, in capitals.")
-
-
-def _find_header(rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
-    """Which row is the header, and the position of each known column."""
-    best: dict[str, int] = {}
-    for index, (number, cells) in enumerate(rows[:50]):
-        folded = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
-        found = {
-            name: [k for k, text in enumerate(folded) if re.fullmatch(pattern, text)]
-            for name, pattern in _HEADINGS.items()
-        }
-        for name, heading in _SECOND_CHOICES.items():
-            found[name] = found[name] or [k for k, text in enumerate(folded) if text == heading]
-        if "id" in folded:
-            found["id"] = [k for k, text in enumerate(folded) if text == "id"]
-        columns = {name: places[0] for name, places in found.items() if places}
-        if {"id", "a", "b"} <= columns.keys():
-            for name, places in found.items():
-                if len(places) > 1:
-                    both = " and ".join(column_name(k, cells[k]) for k in places[:2])
-                    raise SheetError(
-                        f"Row {number}: columns {both} could both be {name}. "
-                        "Rename one; options are headed option_a, option_b and so on."
-                    )
-            return index, columns
-        best = max(best, columns, key=len)
-    missing = " or ".join(name for name in ("id", "a", "b") if name not in best)
-    raise SheetError(
-        f"No column is headed {missing}. A bank needs the headings id, a, b and c in one row."
-    )
-
-
-def _attribute_columns(headings: list[str], known: dict[str, int]) -> dict[str, int]:
-    others = [(text, k) for k, text in enumerate(headings) if text and k not in known.values()]
-    if len(others) > MAX_ATTRIBUTES:
-        raise SheetError(f"A bank has at most {MAX_ATTRIBUTES} attribute columns. Delete some.")
-    for heading, uses in Counter(text.casefold() for text, _ in others).items():
-        if uses > 1 or len(heading) > MAX_LABEL_LENGTH:
-            raise SheetError(f"The heading {quoted(heading)} is repeated or too long. Rename it.")
-    return dict(others)
 
 
 @dataclass(frozen=True)
@@ -236,17 +196,20 @@ class _Row:
             key = key_letters(self.text("key"), options)
         except ValueError as error:
             raise self.fault("key", f"is not a key: {error}") from error
+        pilot = not any(map(self.text, "abc"))
+        a, b, c = PLACEHOLDERS if pilot else map(self.parameter, "abc")
         return BankItem(
             code,
-            self.parameter("a"),
-            self.parameter("b"),
-            self.parameter("c") if self.text("c") else 0.0,
+            a,
+            b,
+            c,
             attributes={name: text for name, k in attributes.items() if (text := self.cell(k))},
             stem=self.text("stem"),
             options=options,
             key=key,
             passage_text=self.text("passage_text"),
             retired=self.text("retired").lower() in _YES,
+            pilot=pilot,
         )
 
     def cell(self, position: int) -> str:
@@ -257,15 +220,25 @@ class _Row:
     def text(self, name: str) -> str:
         return self.cell(self.columns[name]) if name in self.columns else ""
 
+    def value(self, name: str) -> float:
+        try:
+            return float(self.text(name).replace(",", ".").replace("−", "-"))
+        except ValueError:
+            return math.nan
+
+    def error(self, name: str) -> float | None:
+        """Calibrators write a blank, NA or 0 for a parameter that they held fixed."""
+        return value if self.text(name) and 0 < (value := self.value(name)) < math.inf else None
+
     def parameter(self, name: str) -> float:
         text, (low, high) = self.text(name), PARAMETER_RANGES[name]
-        try:
-            value = float(text.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            value = math.nan
+        value = 0.0 if name == "c" and not text else self.value(name)
         if not low <= value <= high:
             held = f"holds {quoted(text)}" if text else "is empty"
-            raise self.fault(name, f"{held}. It needs a number from {low:g} to {high:g}.")
+            otherwise = "" if text else " For a pilot item, leave all of a, b and c empty."
+            raise self.fault(
+                name, f"{held}. It needs a number from {low:g} to {high:g}.{otherwise}"
+            )
         return value
 
     def fault(self, name: str, problem: str) -> SheetError:

@@ -27,16 +27,16 @@ def booklet_sections(
 def forms_table(review: Review) -> tuple[list[str], Iterator[list[Any]]]:
     items, names = review.contents.items, review.contents.attribute_names
     details = [
-        [i.key, i.a, i.b, i.c, *(i.attributes.get(name, "") for name in names)] for i in items
+        [i.key, *i.parameter_cells, *(i.attributes.get(name, "") for name in names)] for i in items
     ]
     rows = (
-        [k, items[i].code, number, *details[i]]
-        for k, form in enumerate(review.forms, 1)
+        [k, items[i].code, number, "no" if i in review.pilots[k - 1] else "yes", *details[i]]
+        for k, form in enumerate(review.printed, 1)
         for number, i in enumerate(form, 1)
     )
-    own = ["form", "item", "question", "key", "a", "b", "c"]
+    own = ["form", "item", "question", "scored", "key", "a", "b", "c"]
     return [*own, *(f"item {name}" if name in own else name for name in names)], rows
 
 
 def fits_workbook(review: Review) -> bool:
-    return sum(map(len, review.forms)) <= MAX_WORKBOOK_ROWS
+    return sum(map(len, review.printed)) <= MAX_WORKBOOK_ROWS

@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 
 from assembly.engine.bank import Bank, Floats
 from assembly.engine.request import Request
-from assembly.engine.supply import bank_supply
+from assembly.engine.supply import bank_supply, likely_length
 from assembly.engine.verify import overlap_matrix
+from assembly.engine.wording import counted
 from assembly.services.review import Review
 from scoring.charts.curves import CHANCE_AXIS
 from scoring.charts.style import (
@@ -64,13 +65,11 @@ def target_and_supply(
     bank: Bank, request: Request, thin: Sequence[Sequence[float]] = ()
 ) -> go.Figure:
     if request.length is None:
-        # Show the length at which a random form has as much information in all as the target.
-        theta = request.target.mesh(25)
-        needed = request.target.at(theta).mean() / max(bank.information(theta).mean(), 1e-9)
-        request = replace(request, length=int(np.clip(needed, 1, len(bank))))
+        request = replace(request, length=likely_length(bank, request))
     supply = bank_supply(bank, request)
+    resting = f", with {counted(len(request.rested), 'item')} resting" if request.rested else ""
     traces = [
-        line(supply.theta, supply.best, "The bank's best", BLUE),
+        line(supply.theta, supply.best, f"The bank's best{resting}", BLUE),
         line(supply.theta, supply.typical, f"Random {request.length} items", GREY, "dot"),
         _target(request, supply.theta),
     ]

@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from assembly.bank_files import BankItem, build_bank
-from assembly.engine.bank import Bank
+from assembly.engine.bank import Bank, cell_number
 from assembly.engine.request import Curve, Request, RequestError
 from assembly.engine.schema import parse_request
 
 # An attribute with more values than this is a label, such as an author's note, not a category.
 MAX_CATEGORY_VALUES = 80
 PASSAGE_HEADINGS = ("passage", "passage_id", "stimulus")
+# Keys of a blueprint that act before and after the search, which knows nothing of them.
+BLUEPRINT_KEYS = ("rest_months", "pilots")
 
 
 class Passage(NamedTuple):
@@ -23,25 +25,35 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """Retired items stay in, so that positions hold; `request` keeps them out of new forms."""
+    """Retired and pilot items stay in, so that positions hold; `request` bars them from forms."""
 
     items: Sequence[BankItem]
     attribute_names: Sequence[str]
 
     @cached_property
     def bank(self) -> Bank:
-        return build_bank(self.items, self.attribute_names)
+        # A new question with no time yet must not spoil a rule on total time.
+        zeros = dict.fromkeys(self.numeric_attributes, "0")
+        items = [replace(i, attributes=i.attributes | zeros) if i.pilot else i for i in self.items]
+        return build_bank(items, self.attribute_names)
 
     @cached_property
     def in_use(self) -> Bank:
-        return build_bank([item for item in self.items if not item.retired], self.attribute_names)
+        return build_bank([item for item in self.items if item.in_use], self.attribute_names)
+
+    @cached_property
+    def pilots(self) -> list[int]:
+        """The positions of the items that wait to be tried out."""
+        return [i for i, item in enumerate(self.items) if item.pilot and not item.retired]
 
     @cached_property
     def categories(self) -> dict[str, Counter[str]]:
-        """For each attribute that sorts items into kinds, how many items have each value."""
-        tallies = {
-            name: Counter(filter(None, self.bank.attributes[name])) for name in self.attribute_names
-        }
+        """For each attribute that sorts items into kinds, how many in use have each value."""
+        tallies = {name: Counter[str]() for name in self.attribute_names}
+        for item in self.items:
+            for name, value in item.attributes.items():
+                if value and name in tallies:
+                    tallies[name][value] += item.in_use
         return {
             name: tally for name, tally in tallies.items() if 0 < len(tally) <= MAX_CATEGORY_VALUES
         }
@@ -52,12 +64,12 @@ class Contents:
 
     def request(self, data: Mapping[str, Any]) -> Request:
         """Raises RequestError if the request does not suit these items."""
-        request = parse_request(dict(data), self.bank)
-        retired = {item.code for item in self.items if item.retired}
-        for code in (*request.required, *request.anchors, *sum(request.locked, ())):
-            if code in retired:
-                raise RequestError(f"Item {code} is retired, but the forms must hold it.")
-        return replace(request, excluded=tuple(sorted(retired.union(request.excluded))))
+        request = parse_request({k: data[k] for k in data if k not in BLUEPRINT_KEYS}, self.bank)
+        unavailable = {item.code: item for item in self.items if not item.in_use}
+        for code in sorted(request.named & unavailable.keys()):
+            state = "retired" if unavailable[code].retired else "not calibrated yet"
+            raise RequestError(f"Item {code} is {state}, but the forms must hold it.")
+        return replace(request, unavailable=tuple(unavailable))
 
     def target(self, data: Mapping[str, Any]) -> Curve:
         return self.request({"target": data, "length": "min", "forms": 1, "mode": "exceed"}).target
@@ -89,8 +101,8 @@ class Contents:
         return cls([BankItem(**item) for item in data["items"]], data["attribute_names"])
 
     def _is_numeric(self, name: str) -> bool:
+        cells = {item.attributes.get(name, "") for item in self.items if not item.pilot}
         try:
-            self.bank.numbers(name)
+            return bool([cell_number(cell) for cell in cells])
         except ValueError:
             return False
-        return True

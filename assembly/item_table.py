@@ -12,9 +12,10 @@ PAGE_SIZE = 25
 FILTERS_SHOWN = 6
 ORDERS = {
     "": ("In the bank's order", None),
-    "easy": ("Easiest first", lambda entry: entry[1].b),
-    "hard": ("Hardest first", lambda entry: -entry[1].b),
-    "sharp": ("Most discriminating first", lambda entry: -entry[1].a),
+    "easy": ("Easiest first", lambda entry: (entry[1].pilot, entry[1].b)),
+    "hard": ("Hardest first", lambda entry: (entry[1].pilot, -entry[1].b)),
+    "sharp": ("Most discriminating first", lambda entry: (entry[1].pilot, -entry[1].a)),
+    "pilot": ("Pilot items first", lambda entry: not entry[1].pilot),
     "retired": ("Retired first", lambda entry: not entry[1].retired),
 }
 

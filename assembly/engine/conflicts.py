@@ -8,6 +8,7 @@ from typing import Any
 from assembly.engine import wording
 from assembly.engine.bank import Bank
 from assembly.engine.bounds import find_limits, prove_impossible
+from assembly.engine.holdings import named_items
 from assembly.engine.request import Curve, Request
 from assembly.engine.wording import counted, listed, span
 
@@ -78,12 +79,13 @@ def _droppable(
 
 
 def _rules(bank: Bank, request: Request) -> Iterator[Rule]:
+    in_use = ~named_items(bank, request.unavailable)
     if request.forms is not None:
         different = "different form" if request.forms > 1 else "form"
         yield Rule("forms", f"There must be {counted(request.forms, different)}.")
     if request.length is not None:
         items = counted(request.length, "item")
-        yield Rule("length", f"Each form has {items}, from a bank of {len(bank):,}.")
+        yield Rule("length", f"Each form has {items}, from a bank of {in_use.sum():,}.")
     yield Rule("target", f"Each form's information is {wording.target_wanted(request)}.")
     aside = ", anchors aside" if request.anchors else ""
     if request.max_uses is not None:
@@ -106,7 +108,10 @@ def _content_rules(bank: Bank, request: Request) -> Iterator[Rule]:
         yield Rule("sets", sizes)
     for i, count in enumerate(request.counts):
         wanted = f"{wording.count_name(count)}: {span(count.bounds)} in each form"
-        yield Rule("counts", f"{wanted} (the bank has {bank.matches(count.where).sum():,}).", i)
+        matches = bank.matches(count.where) & ~named_items(bank, request.unavailable)
+        resting = (matches & named_items(bank, sorted(request.rested))).sum()
+        stock = f"{matches.sum():,}" + (f", with {resting:,} resting" if resting else "")
+        yield Rule("counts", f"{wanted} (the bank has {stock}).", i)
     for i, total in enumerate(request.sums):
         yield Rule("sums", f"{wording.sum_name(total)}: {span(total.bounds)} in each form.", i)
     for i, group in enumerate(request.enemies):
@@ -120,5 +125,7 @@ def _named_item_rules(request: Request) -> Iterator[Rule]:
         yield Rule("required", f"The forms must use {listed(request.required)}.")
     if request.excluded:
         yield Rule("excluded", f"No form holds {listed(request.excluded, 'or')}.")
+    if rested := request.rested:
+        yield Rule("resting", f"No form holds the {counted(len(rested), 'item')} now resting.")
     if locked := list(dict.fromkeys(item for form in request.locked for item in form)):
         yield Rule("locked", f"Locked items stay in their forms: {listed(locked)}.")

@@ -40,8 +40,8 @@ def diagnose(
     bank: Bank, request: Request, *, proved: bool, works: Callable[[Request], bool]
 ) -> Diagnosis:
     """`proved` says that the request is impossible; `works` is a short search for its forms."""
-    if not len(bank):
-        return Diagnosis(("The bank has no items in use.",), (), ())
+    if len(bank) == len(request.unavailable):
+        return Diagnosis(("The bank has no calibrated items in use.",), (), ())
     conflict = conflicting_rules(bank, request) if proved else []
     target_at_fault = not proved or any(rule.field == "target" for rule in conflict)
     return Diagnosis(

@@ -118,8 +118,8 @@ def _content_rows(bank: Bank, request: Request) -> Iterator[Rows]:
     if request.anchors:
         anchors = named_groups(bank, [[item] for item in request.anchors])
         yield from _counted(anchors, Bounds(1, 1))
-    if request.excluded:
-        yield from _counted(named_items(bank, request.excluded)[None].astype(float), Bounds(high=0))
+    if request.barred:
+        yield from _counted(named_items(bank, request.barred)[None].astype(float), Bounds(high=0))
 
 
 def _passage_rows(bank: Bank, rule: SetRule) -> Iterator[Rows]:

@@ -43,8 +43,9 @@ def content_measures(bank: Bank, request: Request, holds: Holdings) -> Iterator[
         yield _none("Enemy items together", (held > 1).sum(axis=1).astype(float))
     if request.sets:
         yield from _passage_measures(bank, request.sets, holds)
-    if request.excluded:
-        yield _none("Excluded or retired items", holds @ named_items(bank, request.excluded))
+    if request.barred:
+        kinds = "Excluded, resting or retired" if request.resting else "Excluded or retired"
+        yield _none(f"{kinds} items", holds @ named_items(bank, request.barred))
     if request.anchors:
         anchors = named_items(bank, request.anchors)
         yield _none("Anchor items missing", anchors.sum() - holds @ anchors)

@@ -14,7 +14,7 @@ UNBOUNDED = 1_000_000
 def most_forms_by_overlap(bank: Bank, request: Request) -> int:
     """At most UNBOUNDED. Each count rule with a minimum is a smaller bank of its own."""
     anchors = named_items(bank, request.anchors)
-    free = ~anchors & ~named_items(bank, request.excluded)
+    free = ~anchors & ~named_items(bank, request.barred)
     most = UNBOUNDED
     if request.length is not None:
         taken = max(request.length - int(anchors.sum()), 0)

@@ -180,6 +180,8 @@ def _describe_removal(request: Request, relaxed: Request, rule: Rule) -> Remedy 
             text = "no rule on passages"
         case "anchors", _:
             text = "no anchor items"
+        case "resting", _:
+            text = "no rest for recently used items"
         case "required" | "excluded" | "locked", _:
             text = f"no {rule.field} items"
         case _:

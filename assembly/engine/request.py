@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -90,6 +91,9 @@ class Request:
     excluded: tuple[str, ...] = ()
     anchors: tuple[str, ...] = ()  # in every form, and exempt from max_overlap and max_uses
     locked: tuple[tuple[str, ...], ...] = ()  # form k holds every item of locked[k]
+    resting: tuple[str, ...] = ()  # excluded, unless required, anchors or locked
+    # Retired and pilot items. This is no rule, so no diagnosis blames it and no remedy lifts it.
+    unavailable: tuple[str, ...] = ()
 
     # Over the target's range, any two forms' expected scores differ by at most this many points.
     score_tolerance: float | None = None
@@ -97,3 +101,18 @@ class Request:
     score_reference: Curve | None = None
 
     time_limit: float = 10  # CPU seconds for each chain
+
+    @property
+    def named(self) -> set[str]:
+        """The items that the forms must hold."""
+        return set(self.required).union(self.anchors, *self.locked)
+
+    @property
+    def rested(self) -> set[str]:
+        """The items that only their rest keeps out."""
+        return set(self.resting).difference(self.named, self.excluded, self.unavailable)
+
+    @cached_property
+    def barred(self) -> tuple[str, ...]:
+        """The items that no form may hold, for whatever reason."""
+        return tuple(sorted(self.rested.union(self.excluded, self.unavailable)))

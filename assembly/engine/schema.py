@@ -34,7 +34,7 @@ NORMS: tuple[Literal["l2", "max"], ...] = ("l2", "max")
 OPTIONAL_KEYS = (
     *("mode", "eps", "norm", "counts", "sums", "enemies", "sets", "max_overlap", "max_uses"),
     *("required", "excluded", "anchors", "locked", "score_tolerance", "score_reference"),
-    *("time_limit", "description", "bank"),
+    *("resting", "time_limit", "description", "bank"),
 )
 
 
@@ -85,6 +85,7 @@ def parse_request(data: Any, bank: Bank) -> Request:
         excluded=_items(data.get("excluded", []), '"excluded"', bank),
         anchors=_items(data.get("anchors", []), '"anchors"', bank),
         locked=tuple(_items(*form, bank) for form in _entries(data, "locked", MAX_FORMS)),
+        resting=_items(data.get("resting", []), '"resting"', bank),
         score_tolerance=_score_tolerance(data),
         score_reference=parse_score_reference(data.get("score_reference"), target),
         time_limit=read_positive(data.get("time_limit", 10), '"time_limit"', MAX_SECONDS),

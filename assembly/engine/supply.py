@@ -29,7 +29,7 @@ def bank_supply(bank: Bank, request: Request, points: int = 121) -> Supply:
     """An open number of forms counts as one, and an open length as a form's share of the bank."""
     theta = request.target.mesh(points)
     is_anchor = named_items(bank, request.anchors)
-    free = np.flatnonzero(~is_anchor & ~named_items(bank, request.excluded))
+    free = np.flatnonzero(~is_anchor & ~named_items(bank, request.barred))
     anchors = np.flatnonzero(is_anchor)
     forms = request.forms or 1
     # The share of the forms that can hold any one item.
@@ -45,3 +45,12 @@ def bank_supply(bank: Bank, request: Request, points: int = 121) -> Supply:
         best[few] += ranked @ weights
         typical[few] += ranked.sum(axis=1) * places / max(len(free), 1)
     return Supply(theta, best, typical)
+
+
+def likely_length(bank: Bank, request: Request) -> int:
+    """The length at which a random form has as much information in all as the target."""
+    theta = request.target.mesh(25)
+    free = bank.information(theta)[~named_items(bank, request.barred)]
+    if not len(free):
+        return 1
+    return int(np.clip(request.target.at(theta).mean() / max(free.mean(), 1e-9), 1, len(free)))

@@ -62,7 +62,7 @@ def replacements(
         raise ValueError(f"Form {form_index} does not hold item {item}.")
     others = holdings([*forms[:form_index], *forms[form_index + 1 :]], len(bank))
     vacancy = _Vacancy(form_index, [held for held in form if held != item], others)
-    candidates = np.setdiff1d(np.flatnonzero(~named_items(bank, request.excluded)), form)
+    candidates = np.setdiff1d(np.flatnonzero(~named_items(bank, request.barred)), form)
     if not len(candidates):
         return []
     theta = request.target.mesh()

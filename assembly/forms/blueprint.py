@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from django import forms
 
-from assembly.contents import Contents
+from assembly.contents import BLUEPRINT_KEYS, Contents
 from assembly.engine.request import Request, RequestError
 from assembly.engine.schema import MAX_SECONDS
 from assembly.forms.content import (
@@ -20,11 +20,14 @@ from assembly.forms.content import (
 )
 from assembly.forms.target import TargetForm, target_initial
 from assembly.models import Blueprint
+from assembly.pilots import check_supply
 from assembly.services.banks import contents_of
+from assembly.services.exposure import with_resting
 
 # The request's word for "the best possible" of each thing that can be asked for.
 GOALS = {"forms": "max", "length": "min", "eps": "min"}
 ITEM_LISTS = ("anchors", "required", "excluded")
+MAX_REST_MONTHS = 240
 
 
 def _id_list(label: str, help_text: str) -> forms.CharField:
@@ -49,6 +52,17 @@ class ShapeForm(forms.Form):
     length = whole_number("Items in each form", 1)
     max_uses = whole_number("Most forms an item may be in", 1, help_text="Empty for no limit.")
     max_overlap = whole_number("Most items two forms may share", help_text="Empty for no limit.")
+    pilots = whole_number(
+        "Unscored pilot items in each form",
+        help_text="New questions, tried out on top of the scored items.",
+    )
+    rest_months = forms.IntegerField(
+        label="Rest items used in the last … months",
+        help_text="Anchors, required and locked items never rest.",
+        min_value=0,
+        max_value=MAX_REST_MONTHS,
+        required=False,
+    )
     mode = forms.ChoiceField(
         label="Each form must",
         choices=[
@@ -73,6 +87,7 @@ class ShapeForm(forms.Form):
         if self.errors:
             return
         self.request_keys = {name: given[name] for name in ("mode", "max_uses", "max_overlap")}
+        self.request_keys |= {name: given[name] or None for name in BLUEPRINT_KEYS}
         fields = {"forms": "forms_wanted", "length": "length"}
         if given["mode"] != "exceed":
             fields["eps"], self.request_keys["norm"] = "eps", given["norm"]
@@ -137,7 +152,7 @@ class DetailsForm(forms.Form):
 class BlueprintForms:
     def __init__(self, data: Any, *, blueprint: Blueprint) -> None:
         bank, request = blueprint.bank, blueprint.request
-        self.contents, self.error = contents_of(bank), ""
+        self.bank, self.contents, self.error = bank, contents_of(bank), ""
         parts: dict[str, Any] = {"contents": self.contents, "request": request}
         self.shape = ShapeForm(data, initial=_shape_initial(request))
         self.target = TargetForm(
@@ -168,17 +183,22 @@ class BlueprintForms:
         return {key: value for key, value in keys.items() if value not in (None, [])}
 
     def outline(self) -> Request | None:
-        """The target and the forms' size alone, for the live chart. If None, see `error`."""
+        """What the live chart needs: target, size and items on offer. If None, see `error`."""
         for part in (self.target, self.shape):
             for name, errors in part.errors.items():
                 label = f"{part[name].label}: " if name in part.fields else ""
                 self.error = f"{label}{errors[0]}"
                 return None
         keys = self.shape.request_keys | {"target": self.target.request_keys["target"]}
-        return self._parsed({key: value for key, value in keys.items() if value is not None})
+        keys["pilots"] = None
+        if self.details.is_valid():  # named items decide what rests
+            keys |= {name: self.details.request_keys[name] for name in ITEM_LISTS}
+        stated = {key: value for key, value in keys.items() if value is not None}
+        return self._parsed(with_resting(self.bank, stated))
 
     def _parsed(self, request: dict[str, Any]) -> Request | None:
         try:
+            check_supply(self.contents, request)
             return self.contents.request(request)
         except RequestError as error:
             self.error = str(error)

@@ -3,7 +3,13 @@ from typing import Any
 
 from django import forms
 
-from assembly.bank_files import OPTION_LETTERS, PARAMETER_RANGES, key_letters
+from assembly.bank_files import (
+    MAX_LABEL_LENGTH,
+    OPTION_LETTERS,
+    PARAMETER_RANGES,
+    PLACEHOLDERS,
+    key_letters,
+)
 from assembly.models import Item
 from scoring.sheets import MAX_CELL_LENGTH
 
@@ -17,7 +23,7 @@ def _text_field(label: str, rows: int, help_text: str = "") -> forms.CharField:
 
 def _parameter_field(name: str, label: str) -> forms.FloatField:
     low, high = PARAMETER_RANGES[name]
-    return forms.FloatField(label=label, min_value=low, max_value=high)
+    return forms.FloatField(label=label, min_value=low, max_value=high, required=False)
 
 
 class ItemForm(forms.Form):
@@ -32,6 +38,11 @@ class ItemForm(forms.Form):
     def __init__(self, data: Any, *, item: Item, attribute_names: Sequence[str]) -> None:
         super().__init__(data, initial={name: getattr(item, name) for name in self.base_fields})
         self.item = item
+        if item.pilot:
+            self.initial.update(dict.fromkeys("abc"))
+        else:
+            for name in "abc":
+                self.fields[name].required = True
         self.initial["options"] = "\n".join(" ".join(text.split()) for text in item.options)
         self.attribute_of = {f"attribute_{k}": name for k, name in enumerate(attribute_names)}
         for field, name in self.attribute_of.items():
@@ -55,9 +66,27 @@ class ItemForm(forms.Form):
         except ValueError as error:
             raise forms.ValidationError(str(error)) from error
 
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if any(given.get(name) is not None for name in "abc"):
+            for name in "ab":
+                if name not in self.errors and given[name] is None:
+                    self.add_error(name, "Give both a and b, or leave all three empty.")
+
     def values(self) -> dict[str, Any]:
         given = self.cleaned_data
         attributes = {
             name: given[field] for field, name in self.attribute_of.items() if given[field]
         }
-        return {name: given[name] for name in self.base_fields} | {"attributes": attributes}
+        values = {name: given[name] for name in self.base_fields}
+        values |= {"attributes": attributes, "c": given["c"] or 0.0, "pilot": given["a"] is None}
+        return values | (dict(zip("abc", PLACEHOLDERS, strict=True)) if values["pilot"] else {})
+
+
+class NewItemForm(ItemForm):
+    code = forms.CharField(label="Item id", max_length=MAX_LABEL_LENGTH)
+    field_order = ["code"]
+
+    def __init__(self, data: Any, *, attribute_names: Sequence[str]) -> None:
+        super().__init__(data, item=Item(pilot=True), attribute_names=attribute_names)
+        self.fields["stem"].required = True

@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import User
+from assembly.pilots import interleave
 from jobs.models import Job
 
 from .banks import ItemBank
@@ -37,7 +38,7 @@ class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     blueprint = models.ForeignKey(Blueprint, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField()
-    # The blueprint's name and request at the time, the latter with any locks.
+    # The blueprint's name and request at the time, the latter with any locks and resting items.
     name = models.CharField(max_length=150)
     request = models.JSONField()
     bank_revision = models.PositiveIntegerField()
@@ -95,6 +96,7 @@ class Form(models.Model):
     items = models.JSONField()
     locked = models.JSONField(default=list)
     pilots = models.JSONField(default=list)  # unscored, and not among `items`
+    pilot_places = models.JSONField(default=list)  # how many of `items` come before each pilot
 
     class Meta:
         ordering = ["number"]
@@ -109,7 +111,7 @@ class Form(models.Model):
     @property
     def printed(self) -> list[int]:
         """Every item that a student meets, in order."""
-        return [*self.items, *self.pilots]
+        return interleave(self.items, self.pilots, self.pilot_places)
 
 
 class LengthStudy(models.Model):

@@ -11,13 +11,14 @@ from django.db.models import F
 
 from accounts.models import User
 from assembly.bank_files import (
-    MAX_ATTRIBUTES,
     MAX_ITEMS,
     BankFile,
     BankItem,
+    Errors,
     key_letters,
     read_bank,
 )
+from assembly.bank_headings import MAX_ATTRIBUTES
 from assembly.contents import Contents
 from assembly.models import BankUpload, Item, ItemBank, ItemCalibration
 from assembly.sample_bank import sample_bank
@@ -25,11 +26,13 @@ from scoring.services.uploads import NamedFile
 from scoring.sheets import SheetError
 
 ITEM_FIELDS = [field.name for field in fields(BankItem)]
+BY_HAND = "Entered by hand"
+PARAMETER_FIELDS = ["a", "b", "c", "pilot"]
 
 
 class Estimate(NamedTuple):
     parameters: tuple[float, float, float]  # a, b, c with D = 1
-    errors: tuple[float | None, ...] | None = None  # None for a parameter that was held fixed
+    errors: Errors | None = None  # None for a parameter that was held fixed
     students: int | None = None
     adopted: bool = True
 
@@ -56,19 +59,19 @@ def read_upload(upload: BankUpload, scaling: float = 1) -> BankFile:
     file = read_bank(bytes(upload.content))
     if scaling == 1:
         return file
-    return replace(
-        file, items=[replace(item, a=round(item.a * scaling, 10)) for item in file.items]
-    )
+    items = [i if i.pilot else replace(i, a=round(i.a * scaling, 10)) for i in file.items]
+    errors = {code: (a and a * scaling, *rest) for code, (a, *rest) in file.errors.items()}
+    return replace(file, items=items, errors=errors)
 
 
-def confirm(upload: BankUpload, *, name: str, scaling: float) -> ItemBank:
+def confirm(upload: BankUpload, *, name: str, scaling: float = 1) -> ItemBank:
     """Import the file. A second click finds it done and gets the same bank."""
     file = read_upload(upload, scaling)
     with transaction.atomic():
         upload = BankUpload.objects.select_for_update().get(pk=upload.pk)
         bank = upload.bank or ItemBank.objects.create(name=name)
         if not upload.imported:
-            merge_items(bank, file)
+            merge_items(bank, file, source=f"Imported from {upload.name}")
             BankUpload.objects.filter(pk=upload.pk).update(bank=bank, imported=True)
     return bank
 
@@ -80,15 +83,18 @@ def create_sample_bank() -> ItemBank:
     return bank
 
 
-def merge_items(bank: ItemBank, file: BankFile) -> None:
-    """Add new items and update known ones, in the columns that the file has and no others."""
+def merge_items(bank: ItemBank, file: BankFile, *, source: str = "") -> None:
+    """Add new items and update known ones, in the columns that the file has and no others.
+
+    Changed parameters enter the item's history, and with a `source` so do its first ones.
+    """
     bank = ItemBank.objects.select_for_update().get(pk=bank.pk)
     stored = {item.code: item for item in bank.items.all()}
     # "topic" in a file updates the bank's "Topic".
     spelling = {name.casefold(): name for name in (*file.attribute_names, *bank.attribute_names)}
     columns = [spelling[name.casefold()] for name in file.attribute_names]
     size = len(stored)
-    rows = []
+    rows, estimates = [], {}
     for read in file.items:
         values = {name: getattr(read, name) for name in ITEM_FIELDS}
         values["attributes"] = {spelling[k.casefold()]: v for k, v in read.attributes.items()}
@@ -96,7 +102,10 @@ def merge_items(bank: ItemBank, file: BankFile) -> None:
             values |= _updated(known, values, file.fields, columns)
         else:
             values["position"], size = size, size + 1
-        rows.append(Item(bank_id=bank.pk, **values))
+        rows.append(row := Item(bank_id=bank.pk, **values))
+        before, after = _parameters(known), _parameters(row)
+        if after and after != before and (source or before):
+            estimates[read.code] = Estimate(after, file.errors.get(read.code))
 
     bank.attribute_names = list(dict.fromkeys([*bank.attribute_names, *columns]))
     if size > MAX_ITEMS or len(bank.attribute_names) > MAX_ATTRIBUTES:
@@ -104,6 +113,10 @@ def merge_items(bank: ItemBank, file: BankFile) -> None:
             f"A bank holds at most {MAX_ITEMS:,} items and {MAX_ATTRIBUTES} attributes."
         )
     _upsert(rows, ITEM_FIELDS[1:])
+    if estimates:
+        _write_history(
+            bank, {row.code: row for row in rows} | stored, estimates, source or "Updated"
+        )
     bank.revision += 1
     bank.save(update_fields=["attribute_names", "revision"])
 
@@ -112,6 +125,11 @@ def _updated(
     known: Item, read: dict[str, Any], given: frozenset[str], columns: list[str]
 ) -> dict[str, Any]:
     values = {name: read[name] if name in given else getattr(known, name) for name in ITEM_FIELDS}
+    # Blank parameters never wipe a calibration, and no placeholder outlives a first one.
+    if read["pilot"]:
+        values |= {name: getattr(known, name) for name in PARAMETER_FIELDS}
+    elif known.pilot and "a" in given:
+        values |= {name: read[name] for name in PARAMETER_FIELDS}
     kept = {name: value for name, value in known.attributes.items() if name not in columns}
     if "key" not in given and known.key and known.options not in ([], values["options"]):
         raise SheetError(f"The file changes the options of {known}, so it needs a key column too.")
@@ -122,10 +140,28 @@ def _updated(
     return values | {"attributes": kept | read["attributes"], "position": known.position}
 
 
+def _parameters(item: Item | None) -> tuple[float, float, float] | None:
+    return (item.a, item.b, item.c) if item and not item.pilot else None
+
+
+@transaction.atomic
+def add_item(bank: ItemBank, new: BankItem) -> Item:
+    """Raises SheetError if the id is taken or the bank is full."""
+    ItemBank.objects.select_for_update().get(pk=bank.pk)
+    if bank.items.filter(code=new.code).exists():
+        raise SheetError(f"The bank already has an item {new.code}. Choose another id.")
+    merge_items(bank, BankFile([new], bank.attribute_names, frozenset(), []), source=BY_HAND)
+    return bank.items.get(code=new.code)
+
+
 @transaction.atomic
 def change_item(item: Item, **values: Any) -> None:
     ItemBank.objects.filter(pk=item.bank_id).update(revision=F("revision") + 1)
+    before = Item.objects.get(pk=item.pk)
     Item.objects.filter(pk=item.pk).update(**values)
+    after = _parameters(Item.objects.get(pk=item.pk))
+    if after and after != _parameters(before):
+        _write_history(item.bank, {item.code: before}, {item.code: Estimate(after)}, BY_HAND)
     # A passage is one text, however many items repeat it. Clearing it affects this item alone.
     if item.passage_text and (text := values.get("passage_text")):
         Item.objects.filter(bank=item.bank_id, passage_text=item.passage_text).update(
@@ -148,7 +184,7 @@ def record_parameters(bank: ItemBank, estimates: Mapping[str, Estimate], *, sour
         for code, ((a, b, c), _, _, is_adopted) in estimates.items()
         if is_adopted
     ]
-    _upsert(adopted, ["a", "b", "c", "pilot"])
+    _upsert(adopted, PARAMETER_FIELDS)
 
 
 def _upsert(rows: list[Item], changing: list[str]) -> None:

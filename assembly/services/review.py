@@ -13,7 +13,9 @@ from assembly.engine.bank import Form as Items
 from assembly.engine.request import Request
 from assembly.engine.verify import Verification, check_forms
 from assembly.models import ItemBank, Run
+from assembly.pilots import Dealer, interleave
 from assembly.services.banks import contents_of
+from assembly.services.exposure import pilot_uses
 
 
 class ChangeRefusedError(Exception):
@@ -26,7 +28,18 @@ class Review:
 
     contents: Contents
     request: Request
-    forms: list[Items]
+    forms: list[Items]  # the scored items
+    pilots: list[list[int]]
+    printed: list[list[int]]  # both, in the order that a student meets them
+
+    @property
+    def retired_pilots(self) -> list[str]:
+        items = (self.contents.items[i] for i in set(chain.from_iterable(self.pilots)))
+        return sorted(item.code for item in items if item.retired)
+
+    @property
+    def valid(self) -> bool:
+        return self.verification.valid and not self.retired_pilots
 
     @cached_property
     def verification(self) -> Verification:
@@ -54,7 +67,15 @@ def _review(run: Run, revision: int, bank_revision: int | None) -> Review:
     )
     # Locks steer a search. They are no rule of the blueprint, and may since have been lifted.
     request = contents.request({k: v for k, v in run.request.items() if k != "locked"})
-    return Review(contents, request, list(map(tuple, run.forms.values_list("items", flat=True))))
+    exempt = set(chain.from_iterable(run.request.get("locked", ())))
+    rows = list(run.forms.values_list("items", "pilots", "pilot_places"))
+    return Review(
+        contents,
+        replace(request, resting=tuple(code for code in request.resting if code not in exempt)),
+        forms=[tuple(items) for items, _, _ in rows],
+        pilots=[pilots for _, pilots, _ in rows],
+        printed=[interleave(*row) for row in rows],
+    )
 
 
 @transaction.atomic
@@ -62,17 +83,23 @@ def swap_item(run: Run, number: int, *, old: int, new: int) -> None:
     """Put `new` in place of `old`, unless a rule that held would then be broken."""
     run = _lock_draft(run)
     form, before = run.forms.get(number=number), review(run)
-    if old not in form.items or old in form.locked or new in form.items:
+    if old not in form.items or old in form.locked or new in form.printed:
         raise ChangeRefusedError(
             "The item to take out is locked or gone, or the new one is already in."
         )
+    if before.contents.items[new].pilot:
+        raise ChangeRefusedError("That item is not calibrated yet, so it cannot be scored.")
     items = [new if item == old else item for item in form.items]
     form.items = before.contents.printing_order(items, before.contents.passages(run.request))
     forms = [*before.forms[: number - 1], tuple(form.items), *before.forms[number:]]
     if broken := replace(before, forms=forms).faults() - before.faults():
         rules = "; ".join(sorted({rule for _, rule in broken}))
         raise ChangeRefusedError(f"That swap was not made, because it would break: {rules}.")
-    form.save(update_fields=["items"])
+    if run.request.get("pilots"):
+        # The new item may be a pilot's enemy, and the old one the last of a pilot's passage.
+        dealer = Dealer(before.contents, run.request, pilot_uses(run.blueprint.bank))
+        form.pilots, form.pilot_places = dealer.deal(form.items, keep=form.pilots)
+    form.save(update_fields=["items", "pilots", "pilot_places"])
     run.revision += 1
     run.save(update_fields=["revision"])
 
@@ -95,9 +122,9 @@ def approve(run: Run, *, user: User, seen: str) -> None:
             "The forms or their bank changed meanwhile. Look again, then approve."
         )
     checked = review(run)
-    if not checked.forms or not checked.verification.valid:
+    if not checked.forms or not checked.valid:
         raise ChangeRefusedError("Only forms that meet every rule can be approved.")
-    run.frozen_bank = checked.contents.freeze(set(chain.from_iterable(checked.forms)))
+    run.frozen_bank = checked.contents.freeze(set(chain.from_iterable(checked.printed)))
     run.approved_at, run.approved_by = timezone.now(), user
     run.save(update_fields=["frozen_bank", "approved_at", "approved_by"])
 

@@ -8,12 +8,16 @@ from django.db.models import Max, Min, Q, QuerySet
 from accounts.models import User
 from assembly.engine.request import RequestError
 from assembly.models import Blueprint, ItemBank, LengthStudy, Run
+from assembly.pilots import check_supply
 from assembly.services.banks import contents_of
+from assembly.services.exposure import with_resting
 from jobs import queueing
 from jobs.models import Job
 from jobs.presence import unserved_queues
 
 QUEUE = "assembly"
+# What a run adds to its blueprint's request.
+RUN_ONLY = {"locked": None, "resting": None}
 
 
 @transaction.atomic
@@ -26,8 +30,11 @@ def start_run(
 ) -> Run:
     """By default each run takes a new seed. Raises RequestError for an unfit request."""
     Blueprint.objects.select_for_update().get(pk=blueprint.pk)
-    request = request or blueprint.request
-    contents_of(blueprint.bank).request(request)
+    # Fixed now, so that these forms stay valid once their own exam has been sat.
+    request = with_resting(blueprint.bank, request or blueprint.request)
+    contents = contents_of(blueprint.bank)
+    contents.request(request)
+    check_supply(contents, request)
     latest = blueprint.runs.defer("frozen_bank").order_by("number").last()
     if (
         latest
@@ -72,10 +79,12 @@ def apply_remedy(run: Run, index: int, *, user: User) -> Run:
     if index >= len(remedies):
         raise RequestError("That change is not one of this run's suggestions.")
     changes, blueprint = remedies[index]["changes"], run.blueprint
+    if "resting" in changes:
+        changes = changes | {"rest_months": None}
     request = _without_blanks(run.request | changes)
-    if _without_blanks(run.request | {"locked": None}) != blueprint.request:
+    if _without_blanks(run.request | RUN_ONLY) != blueprint.request:
         raise RequestError("The blueprint has changed since this run. Use its latest run instead.")
-    blueprint.request = _without_blanks(request | {"locked": None})
+    blueprint.request = _without_blanks(request | RUN_ONLY)
     if "target" in changes:
         blueprint.earlier_form = None
     blueprint.save(update_fields=["request", "earlier_form"])
@@ -109,7 +118,10 @@ def progress_of(run: Run) -> dict[str, Any]:
 @transaction.atomic
 def start_study(bank: ItemBank, *, user: User, target: dict[str, Any], eps: float) -> None:
     """Replace this admin's earlier study of the bank. Raises RequestError for a bad target."""
-    contents_of(bank).target(target)
+    contents = contents_of(bank)
+    contents.target(target)
+    if not len(contents.in_use):
+        raise RequestError("The bank has no calibrated items to draw forms from yet.")
     Job.objects.filter(study__bank=bank, owner=user).delete()
     job = queueing.submit("assembly.study", queue=QUEUE, owner=user, course=None)
     LengthStudy.objects.create(bank=bank, job=job, target=target, eps=eps)

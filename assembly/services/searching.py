@@ -12,7 +12,9 @@ from assembly.engine.bounds import Limits, find_limits
 from assembly.engine.request import Request, RequestError
 from assembly.engine.sampling import study_lengths
 from assembly.models import Chain, Form, LengthStudy, Run
+from assembly.pilots import Dealer
 from assembly.services.banks import contents_of
+from assembly.services.exposure import pilot_uses
 from jobs import queueing
 from jobs.running import REPORT_EVERY_SECONDS, Attempt, JobError, JobTakenAwayError
 
@@ -86,6 +88,10 @@ def conclude(attempt: Attempt) -> None:
         )
         for k, form in enumerate(outcome.forms)
     ]
+    if run.request.get("pilots"):
+        dealer = Dealer(contents, run.request, pilot_uses(run.blueprint.bank))
+        for form in forms:
+            form.pilots, form.pilot_places = dealer.deal(form.items)
     with attempt.storing(final=True):
         Form.objects.bulk_create(forms, batch_size=1000)
         run.chains.update(result=None)

@@ -24,7 +24,8 @@ def form(request: SignedInRequest, run_id: UUID, number: int) -> HttpResponse:
         "run": run,
         "bank": run.blueprint.bank,
         "form": form,
-        "items": [(i, checked.contents.items[i]) for i in form.items],
+        "items": [(i, checked.contents.items[i]) for i in form.printed],
+        "empty_slots": run.request.get("pilots", 0) - len(form.pilots),
         "broken": [check for check in checked.verification.rules if not check.met[number - 1]],
         "may_change": request.user.is_admin and not run.approved_at,
     }
@@ -79,7 +80,8 @@ def rebuild_without(
     request: SignedInRequest, run_id: UUID, number: int, position: int
 ) -> HttpResponse:
     run = run_to_change(request.user, run_id)
-    _form_holding(run, number, position)
+    if position not in get_object_or_404(run.forms, number=number).printed:
+        raise Http404
     return redirect(runs.rebuild(run, user=request.user, without=position))
 
 

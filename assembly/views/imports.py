@@ -12,6 +12,7 @@ from assembly.access import bank_to_change
 from assembly.forms.banks import BankConfirmForm, BankUploadForm
 from assembly.models import BankUpload
 from assembly.services import banks
+from assembly.views.items import write_item
 from scoring.charts.style import figure_response
 from scoring.sheets import SheetError
 
@@ -20,6 +21,8 @@ from scoring.sheets import SheetError
 def import_items(request: SignedInRequest, bank_id: UUID | None = None) -> HttpResponse:
     bank = bank_to_change(request.user, bank_id) if bank_id else None
     require_admin(request.user)
+    if bank and "write" in request.GET:
+        return write_item(request, bank)
     form = BankUploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
@@ -43,6 +46,10 @@ def preview(request: SignedInRequest, bank_upload_id: UUID) -> HttpResponse:
     name = upload.bank.name if upload.bank else PurePath(upload.name).stem[:150]
     form = BankConfirmForm(request.POST or None, initial={"name": name})
     form.fields["name"].disabled = upload.bank is not None
+    file = banks.read_upload(upload)
+    calibrated = any(not item.pilot for item in file.items)
+    if not calibrated:
+        del form.fields["scaling"]
     if form.is_valid():
         try:
             bank = banks.confirm(upload, **form.cleaned_data)
@@ -51,14 +58,18 @@ def preview(request: SignedInRequest, bank_upload_id: UUID) -> HttpResponse:
         else:
             messages.success(request, f"The items of {upload} are in the bank.")
             return redirect(bank)
-    file = banks.read_upload(upload)
-    known = banks.contents_of(upload.bank).bank.position if upload.bank else {}
+    stored = banks.contents_of(upload.bank).items if upload.bank else ()
+    known = {item.code: item for item in stored}
+    blank = [known.get(item.code, item) for item in file.items if item.pilot]
     context = {
         "upload": upload,
         "bank": upload.bank,
         "file": file,
         "updated": sum(item.code in known for item in file.items),
         "with_text": sum(bool(item.stem) for item in file.items),
+        "calibrated": calibrated,
+        "pilots": sum(item.pilot for item in blank),
+        "kept": sum(not item.pilot for item in blank),
         "form": form,
     }
     return render(request, "assembly/preview.html", context)

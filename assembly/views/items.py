@@ -1,3 +1,4 @@
+from itertools import zip_longest
 from uuid import UUID
 
 from django.contrib import messages
@@ -8,10 +9,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import SignedInRequest, require_admin
 from assembly import charts
 from assembly.access import bank_to_change, bank_to_read
-from assembly.forms.items import ItemForm
+from assembly.bank_files import BankItem
+from assembly.forms.items import ItemForm, NewItemForm
 from assembly.item_table import item_table
-from assembly.services.banks import change_item, contents_of
+from assembly.models import ItemBank
+from assembly.services.banks import add_item, change_item, contents_of
 from scoring.charts.style import figure_response
+from scoring.sheets import SheetError
 
 
 @require_safe
@@ -32,7 +36,31 @@ def item(request: SignedInRequest, bank_id: UUID, position: int) -> HttpResponse
         change_item(item, **form.values())
         messages.success(request, f"{item} is saved. Approved forms keep it as it was.")
         return redirect("item", bank.pk, position)
-    return render(request, "assembly/item.html", {"bank": bank, "item": item, "form": form})
+    context = {
+        "bank": bank,
+        "item": item,
+        "form": form,
+        "calibrations": [
+            (row, list(zip_longest("abc", row.parameters, row.errors or ())))
+            for row in item.calibrations.order_by("-pk")
+        ],
+        "uses": item.uses.select_related("sitting").order_by("-sitting__held_on", "-pk"),
+    }
+    return render(request, "assembly/item.html", context)
+
+
+def write_item(request: SignedInRequest, bank: ItemBank) -> HttpResponse:
+    """The import page's other way to add to a bank, which has checked who asks."""
+    form = NewItemForm(request.POST or None, attribute_names=bank.attribute_names)
+    if form.is_valid():
+        try:
+            added = add_item(bank, BankItem(**form.values()))
+        except SheetError as error:
+            form.add_error("code", str(error))
+        else:
+            messages.success(request, f"{added} is in the bank.")
+            return redirect("item", bank.pk, added.position)
+    return render(request, "assembly/new_item.html", {"bank": bank, "form": form})
 
 
 @require_POST
@@ -47,5 +75,5 @@ def set_retired(
 @require_safe
 def item_chart(request: SignedInRequest, bank_id: UUID, position: int) -> HttpResponse:
     bank = bank_to_read(request.user, bank_id)
-    get_object_or_404(bank.items, position=position)
+    get_object_or_404(bank.items, position=position, pilot=False)
     return figure_response(charts.item_curves(contents_of(bank).bank, [position]))

@@ -35,8 +35,11 @@ def printout(
         "keys": keys,
         "page": page,
         "booklets": [
-            (n, booklet_sections(checked, run.request, checked.forms[n - 1])) for n in page
+            (n, booklet_sections(checked, run.request, checked.printed[n - 1])) for n in page
         ],
+        "unscored": {
+            n: {checked.contents.items[i].code for i in checked.pilots[n - 1]} for n in page
+        },
     }
     return render(request, "assembly/printout.html", context)
 

@@ -89,19 +89,23 @@ def apply_remedy(request: SignedInRequest, run_id: UUID, index: int) -> HttpResp
 def approve(request: SignedInRequest, run_id: UUID) -> HttpResponse:
     run = run_to_change(request.user, run_id)
     review.approve(run, user=request.user, seen=request.POST.get("seen", ""))
-    messages.success(request, "The forms are approved and frozen. You can print them now.")
+    messages.success(request, "The forms are approved and frozen. Create an exam, or print them.")
     return redirect(run)
 
 
 def _results(run: Run, page_number: str | None) -> dict[str, Any]:
     checked = review.review(run)
+    resting = len(checked.request.rested)
     if not checked.forms:
-        return {}
+        return {"resting": resting}
     page = Paginator(range(1, len(checked.forms) + 1), FORMS_A_PAGE).get_page(page_number)
     return {
         "count": len(checked.forms),
         "length": len(checked.forms[0]),
-        "valid": checked.verification.valid,
+        "valid": checked.valid,
+        "resting": resting,
+        "retired_pilots": checked.retired_pilots,
+        "short_of_pilots": sum(len(held) < run.request.get("pilots", 0) for held in checked.pilots),
         "page": page,
         "rules": [
             {

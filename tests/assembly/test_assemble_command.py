@@ -40,6 +40,7 @@ def test_the_seed_decides_the_forms(assemble):
         ({"bank": "gone.csv"}, "No such file"),
         ({"bank": 3}, "bank"),
         ({"lenght": 3}, "lenght"),
+        ({"pilots": 3}, "unknown key"),
         ({"bank": "request.json"}, "Row 1"),
     ],
 )
@@ -63,3 +64,10 @@ def test_the_independent_checker_accepts_the_file(reference_data, tmp_path):
     call_command("assemble", request, "--out", forms)
     checker = [sys.executable, reference_data / "assembly/check.py", request, forms]
     assert subprocess.check_output(checker, text=True).startswith("30 valid forms of 30")
+
+
+def test_pilot_items_are_left_out(assemble, tmp_path):
+    pilots = "".join(f"P{n},,\n" for n in range(20))
+    (tmp_path / "bank.csv").write_text(f"id,a,b\n{pilots}I1,0.3,0\n")
+    target = {"theta": [-1, 1], "information": [0.01, 0.01]}
+    assert [row["item"] for row in assemble(forms=1, length=1, target=target)] == ["I1"]

@@ -1,6 +1,6 @@
 import pytest
 
-from assembly.bank_files import BankItem, bank_table, read_bank
+from assembly.bank_files import PLACEHOLDERS, BankItem, bank_table, read_bank
 from assembly.sample_bank import sample_bank
 from scoring.sheets import SheetError, write_csv, write_xlsx
 
@@ -32,6 +32,9 @@ FAULTS = {
     "id,a,b\nI1,nan,0": "needs a number",
     "id,a,b,c\nI1,1,0,20": "from 0 to 0.99",
     "id,a,b\nI1,1,": r"column C \(“b”\) is empty",
+    "id,a,b,c\nI1,,,0.2": "For a pilot item, leave all",
+    "id,b,stem\nI1,1,Why?": "No column is headed a",
+    "id,topic\nI1,Algebra": "or id and stem for new questions",
     "id,a,b\nI1,1,0\nI1,1,1": "repeats “I1” from row 2",
     "id,a,b\n,1,0": "needs an id",
     "id,a,b,c,A,B\nI1,1,0,0,yes,no": "could both be a",
@@ -68,5 +71,19 @@ def test_an_export_reads_back_unchanged(write):
     odd = BankItem(
         "=1", 0.123456789012, 0, 0, {"topic": "@x"}, "=A1\n+B1", ["-2", "+3"], "A", retired=True
     )
-    items = [*sample.items, odd]
+    items = [
+        *sample.items,
+        odd,
+        BankItem("New", *PLACEHOLDERS, stem="Why?", options=[], pilot=True),
+    ]
     assert read_bank(write(*bank_table(items, sample.attribute_names))).items == items
+
+
+def test_questions_without_parameters_are_pilot_items():
+    [item] = read_bank(b"id,question,difficulty\nI1,Why?,hard\n").items
+    assert (item.pilot, item.attributes) == (True, {"difficulty": "hard"})
+
+
+def test_standard_errors_are_no_attributes():
+    file = read_bank(b"id,a,b,c,se_a,se_b,se_c\nI1,1,0,0.2,0.1,0.3,\nI2,1,0,0,,NA,\n")
+    assert (file.attribute_names, file.errors) == ([], {"I1": (0.1, 0.3, None)})

@@ -55,7 +55,7 @@ def test_the_first_blueprint_works_as_offered_and_makes_forms_equally_hard(admin
     "changes",
     [
         {},
-        {"target": LSAT, "forms": "max"},
+        {"target": LSAT, "forms": "max", "rest_months": 6},
         {"target": {"polynomial": [-0.25, 0.0, 3.0], "range": [-2, 2]}, "length": "min"},
         {
             "target": {"theta": [-1, 0, 1], "information": [2, 3, 2]},

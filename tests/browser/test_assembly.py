@@ -20,7 +20,7 @@ def test_from_a_bank_file_to_a_printed_form(page, site, tmp_path):
     press(page, "Import the items")
 
     follow(page, "Build forms")
-    page.get_by_label("Items in each form").fill("20")
+    page.get_by_label("Items in each form", exact=True).fill("20")
     page.get_by_label("Standard error below").fill("0.3")
     steps.wait_for_charts(page, 1)
     page.locator("[data-chart]").evaluate(
@@ -71,4 +71,4 @@ def test_how_long_should_the_test_be(page, site):
     assert page.locator("[data-chart$='/shares/'] .errorbar").count() > 5
     length = page.get_by_role("heading", name="About").text_content().split()[1]
     follow(page, f"Build forms of {length} items")
-    expect(page.get_by_label("Items in each form")).to_have_value(length)
+    expect(page.get_by_label("Items in each form", exact=True)).to_have_value(length)

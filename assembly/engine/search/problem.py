@@ -72,7 +72,7 @@ def build_model(bank: Bank, request: Request) -> Model:
     rules = list(_rule_blocks(bank, request))
     bounds = _side_by_side(blocks + rules)
 
-    barred = _positions(bank, (*request.excluded, *request.anchors))
+    barred = _positions(bank, (*request.barred, *request.anchors))
     candidates = np.setdiff1d(np.arange(len(bank)), barred).astype(np.uint32)
     features = [information / (item_size * math.sqrt(POINTS))]
     features += [block.values * block.penalty * 0.5 for block in rules]

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandParser
 from assembly.bank_files import read_bank
 from assembly.contents import Contents
 from assembly.engine.request import Request, RequestError
-from assembly.engine.schema import load_request
+from assembly.engine.schema import load_request, parse_request
 from assembly.engine.solve import Outcome, assemble
 from scoring.command_files import check_output, read_input, refuse, write_output
 from scoring.sheets import SheetError, write_csv
@@ -52,6 +52,7 @@ def _read(path: Path, out: Path) -> tuple[Contents, Request]:
         check_output(out, path, bank_path)
         file = read_bank(read_input(bank_path))
         contents = Contents(file.items, file.attribute_names)
+        parse_request(data, contents.bank)  # which refuses the keys that only a blueprint has
         return contents, contents.request(data)
     except RequestError as error:
         raise refuse(f"{path}: {error}") from error
