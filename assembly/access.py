@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.access import require_admin
 from accounts.models import User
-from assembly.models import Blueprint, ItemBank, Run
+from assembly.models import Blueprint, Calibration, ItemBank, Offer, Run
 
 
 def visible_banks(user: User) -> QuerySet[ItemBank]:
@@ -40,3 +40,15 @@ def run_to_change(user: User, run_id: UUID) -> Run:
     run = run_to_read(user, run_id)
     require_admin(user)
     return run
+
+
+def offer_to_review(user: User, offer_id: UUID) -> Offer:
+    """An offer is all that an admin sees of a course, and only while it waits."""
+    require_admin(user)
+    waiting = Offer.objects.filter(state=Offer.State.WAITING)
+    return get_object_or_404(waiting.select_related("exam__course", "exam__fit__key"), pk=offer_id)
+
+
+def calibration_to_review(user: User, calibration_id: UUID) -> Calibration:
+    require_admin(user)
+    return get_object_or_404(Calibration.objects.select_related("bank", "job"), pk=calibration_id)

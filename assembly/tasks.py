@@ -4,6 +4,7 @@ from typing import Any
 
 from celery import shared_task, signals
 
+from assembly.services import calibrating
 from assembly.services.runs import QUEUE
 from jobs.running import run_job
 
@@ -17,6 +18,11 @@ def _register(step: str) -> None:
 
 for step in ("start", "search", "conclude", "study"):
     _register(step)
+
+
+@shared_task(name="assembly.calibrate")
+def calibrate(job_id: str) -> None:
+    run_job(job_id, calibrating.calibrate)
 
 
 @signals.worker_ready.connect

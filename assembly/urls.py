@@ -1,12 +1,26 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from assembly.views import banks, blueprints, exams, forms, gaps, imports, items, printing, runs, studies
+from assembly.views import (
+    banks,
+    blueprints,
+    calibrations,
+    exams,
+    forms,
+    gaps,
+    imports,
+    items,
+    offering,
+    printing,
+    runs,
+    studies,
+)
 
 bank_patterns = [
     path("", banks.bank, name="bank"),
     path("chart/", banks.bank_chart, name="bank_chart"),
     path("items.<slug:extension>", banks.export, name="export_bank"),
     path("settings/", banks.bank_settings, name="bank_settings"),
+    path("sharing/", banks.share, name="share_bank"),
     path("readers/<uuid:user_id>/remove/", banks.remove_reader, name="remove_reader"),
     path("delete/", banks.delete_bank, name="delete_bank"),
     path("import/", imports.import_items, name="import_to_bank"),
@@ -64,5 +78,11 @@ urlpatterns = [
         blueprints.delete_blueprint,
         name="delete_blueprint",
     ),
+    path("courses/<uuid:course_id>/forms/", exams.choose_forms, name="choose_forms"),
+    path("exams/<uuid:exam_id>/offer/", offering.offer_questions, name="offer_questions"),
+    path("exams/<uuid:exam_id>/offer/withdraw/", offering.withdraw, name="withdraw_offer"),
+    path("offers/<uuid:offer_id>/", calibrations.offer, name="offer"),
+    path("offers/<uuid:offer_id>/decline/", calibrations.decline, name="decline_offer"),
+    path("calibrations/<uuid:calibration_id>/", calibrations.calibration, name="calibration"),
     path("runs/<uuid:run_id>/", include(run_patterns)),
 ]

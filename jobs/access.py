@@ -9,10 +9,10 @@ from jobs.models import Job
 
 
 def job_to_read(user: User, job_id: UUID) -> Job:
-    """A course's job belongs to its staff; any other job to the person who started it."""
-    visible = Q(course__in=visible_courses(user)) | Q(course=None, owner=user)
+    """A course's job belongs to its staff; any other is a bank's, and belongs to admins."""
+    visible = Q(course__in=visible_courses(user)) | (Q(course=None) if user.is_admin else Q())
     return get_object_or_404(Job.objects.filter(visible).select_related("course"), pk=job_id)
 
 
 def may_control(user: User, job: Job) -> bool:
-    return teaches(user, job.course) if job.course else job.owner_id == user.pk
+    return teaches(user, job.course) if job.course else user.is_admin

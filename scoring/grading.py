@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-DECIMALS = {"sum": 0, "points": 2, "optimal": 1}
+DECIMALS = {"sum": 0, "converted": 1, "points": 2, "optimal": 1}
 
 
 class LetterGrade(TypedDict):

@@ -69,6 +69,8 @@ def describe(reading: Reading) -> Preview:
     correct = (marks == 1).sum(axis=1)
     states = np.bincount(responses.states.ravel(), minlength=len(CellState)).tolist()
     sizes = Counter(reading.answers.printing_of[reading.students].tolist())
+    printed = [len(list(printing.places())) for printing in arrangement.printings]
+    on_other_versions = sum(size * (len(questions) - printed[k]) for k, size in sizes.items())
 
     # Versions with no map have no column in common, so those of one version are shown.
     order = reading.answers.printing_of[reading.students] * (not arrangement.pooled)
@@ -84,17 +86,17 @@ def describe(reading: Reading) -> Preview:
             text = f"{responses.points[j, i]:g}"
         else:
             text = "✱" if state == CellState.DOUBLE_MARKED else "–"
-        return text, bool(marks[j, i] == 1)
+        return text, None if np.isnan(marks[j, i]) else bool(marks[j, i])
 
     return Preview(
         layout=sheet.layout,
         students=len(correct),
-        questions=max(len(part.questions) for part in arrangement.parts()),
+        questions=max(printed),
         already_there=len(sheet.rows) - len(correct),
         absent=len(sheet.absent),
         omissions=states[CellState.OMITTED],
         double_marks=states[CellState.DOUBLE_MARKED],
-        not_shown=states[CellState.NOT_SHOWN] if arrangement.pooled else 0,
+        not_shown=states[CellState.NOT_SHOWN] - on_other_versions,
         mean_correct=float(correct.mean()),
         has_own_points=has_own_points(questions, responses) or _has_extra_points(sheet),
         key=[(question.label, " or ".join(question.accepted)) for question in questions],

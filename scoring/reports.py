@@ -89,11 +89,11 @@ class GroupReport(TypedDict):
 def report_class(result: engine.Fit, marks: NDArray[np.float32]) -> ClassReport:
     table = as_numbers(marks)
     checked, model = Marks.read(table), result.model
+    counts = engine.equivalent_counts(model, table)
     if model.link:
-        counts = engine.equivalent_counts(model, table)
         kr20, error = _reliability_within_forms(table, checked, counts)
     else:
-        counts, kr20 = checked.scaled_number_correct, engine.item_statistics(table).kr20
+        kr20 = engine.item_statistics(table).kr20
         # The students on whom KR-20 is measured, where it is defined at all.
         complete = checked.number_correct[checked.number_shown == checked.number_shown.max()]
         error = _standard_error(complete, kr20)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from scoring.models import Grade, KeyRevision
+import numpy as np
+
+from scoring.models import Grade, KeyRevision, Score, Sheet
 from scoring.sheets import Rule
 from scoring.student_account import Account
 
@@ -25,6 +27,8 @@ class Changes:
 def describe_changes(account: Account) -> Changes | None:
     """Against the last release that gave them another grade or had another key."""
     grade, release = account.grade, account.release
+    if release.number == 1:
+        return None
     earlier = grade.student.grades.filter(
         release__exam=release.exam_id, release__number__lt=release.number
     )
@@ -51,14 +55,26 @@ def describe_changes(account: Account) -> Changes | None:
             "Your sheet was moved to the version that you took.",
         ),
         (
-            release.counts == was.counts == release.Counts.OPTIMAL and before.value != grade.value,
+            release.counts == was.counts == release.Counts.OPTIMAL
+            and before.value != grade.value
+            and before.score.analysis.model_data != account.analysis.model_data,
             "The weights of the questions were worked out again.",
+        ),
+        (
+            release.counts == release.Counts.POINTS
+            and _written_points(before.score) != _written_points(grade.score),
+            "The points for your written answers were changed.",
         ),
     ):
         if differs:
             reasons.append(reason)
     moved = any(getattr(before, name) != value for name, value in same.items())
     return Changes(before, moved, reasons) if moved or reasons else None
+
+
+def _written_points(score: Score) -> float:
+    cells = np.frombuffer(score.packed_points, Sheet.POINTS) if score.packed_points else score.marks
+    return round(score.points - float(np.nansum(cells)), 2)
 
 
 def _repairs(account: Account, was: KeyRevision) -> list[str]:
@@ -81,6 +97,6 @@ def _repairs(account: Account, was: KeyRevision) -> list[str]:
     for line in account.lines:
         if line.question_id in repaired:
             number, reason = repaired[line.question_id]
-            why = f" {reason}" if account.exam.shows_key else ""
+            why = f" {reason}" if account.exam.reveals_key else ""
             told.append(f"{line.label}: {REPAIRS[Rule(key.entries[number - 1]['rule'])]}.{why}")
     return told

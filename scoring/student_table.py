@@ -3,9 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q, Value
-from django.db.models.expressions import Combinable
-from django.db.models.functions import Greatest
+from django.db.models import F, Q
 from django.http import QueryDict
 
 from scoring.models import Fit
@@ -40,13 +38,6 @@ def sheet_matches(search: str, path: str = "") -> Q:
     return every
 
 
-def _scaling(fit: Fit) -> Combinable:
-    """From a student's own questions to the whole exam's, where they were shown only some."""
-    if not fit.exam.pooled:
-        return Value(1.0)
-    return Value(float(fit.questions)) / Greatest(F("shown"), 1)
-
-
 def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
     sort = query.get("sort", "")
     if sort.removeprefix("-") not in COLUMNS:
@@ -55,7 +46,7 @@ def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
     search = search_text(query)
 
     scores = fit.scores.annotate(
-        difference=F("score") - F("number_correct") * _scaling(fit),
+        difference=F("score") - F("counted"),
         identifier=F("sheet__identifier"),
         name=F("sheet__name"),
     )

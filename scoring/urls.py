@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from scoring.views import (
     charts,
+    conversions,
     courses,
     downloads,
     exams,
@@ -51,6 +52,8 @@ exam_patterns: list[URLPattern | URLResolver] = [
     path("questions/<int:number>/", include(question_patterns)),
     path("grid/", grid.grid, name="grid"),
     path("grid.<slug:extension>", grid.download, name="download_grid"),
+    path("conversion/", conversions.conversions, name="conversions"),
+    path("conversion.<slug:extension>", conversions.download, name="download_conversions"),
     path("sheets/", sheets.sheets, name="sheets"),
     path("sheets/upload/", uploads.upload, name="upload_to_exam"),
     path("sheets/type/", uploads.type_answers, name="type_for_exam"),

@@ -1,5 +1,6 @@
 """A column of steps from one figure to another, which adds up exactly as it is displayed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -37,14 +38,23 @@ class Waterfall:
         return f"+{self.plain}"
 
     @classmethod
-    def of(cls, start: Step, first: list[Step], questions: list[Step], end: float) -> "Waterfall":
+    def of(
+        cls,
+        start: Step,
+        first: list[Step],
+        questions: list[Step],
+        end: float,
+        *,
+        last: Sequence[Step] = (),
+    ) -> "Waterfall":
         """The largest `questions` get a step each, and the rest share one."""
         ranked = sorted(questions, key=lambda step: -abs(step.size))
         shown, rest = ranked[:LARGEST_SHOWN], ranked[LARGEST_SHOWN:]
         if len(rest) > 1:
             rest = [Step(f"The other {len(rest)} questions", sum(step.size for step in rest))]
         steps = [
-            replace(step, size=round(step.size, DECIMALS) + 0.0) for step in (*first, *shown, *rest)
+            replace(step, size=round(step.size, DECIMALS) + 0.0)
+            for step in (*first, *shown, *rest, *last)
         ]
         if rounding := round(end - start.size - sum(step.size for step in steps), DECIMALS):
             steps.append(Step("Rounding", rounding))

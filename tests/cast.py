@@ -4,13 +4,16 @@ import csv
 import io
 from functools import partial
 from unittest.mock import patch
+from uuid import uuid4
 
 from celery import current_app
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from accounts.models import User
 from assembly.models import Run
 from assembly.services import runs, searching
+from assembly.services.exams import create_exam
 from jobs.models import Job
 from scoring.services import uploads
 from scoring.sheets import sample_class
@@ -60,6 +63,14 @@ def make_run(bank, admin, finished=True, **changes):
     if finished:
         run_queued_jobs()
     return Run.objects.get(pk=run.pk)
+
+
+def exam_of_forms(run, course, teacher):
+    forms = list(run.forms.all())
+    given = {"title": "Final", "held_on": timezone.localdate(), "lettered": True}
+    return create_exam(
+        run, exam_id=uuid4(), course=course, forms=forms, reference=forms[0], user=teacher, **given
+    )
 
 
 def study_lengths_quickly(bank, admin):

@@ -25,3 +25,19 @@ class BankConfirmForm(BankNameForm):
 
 class ReaderForm(forms.Form):
     user = AccountField(label="Their e-mail address")
+
+
+class BankSharingForm(forms.Form):
+    takes_offers = forms.BooleanField(
+        label="Any teacher may offer questions to it",
+        help_text="They see its name, and nothing else.",
+        required=False,
+    )
+    students_see_text = forms.BooleanField(
+        label="Teachers may show students the text of its questions", required=False
+    )
+    students_see_keys = forms.BooleanField(
+        label="Teachers may show students its keys",
+        help_text="After the exam, on each student’s page. Leave both off to use the items again.",
+        required=False,
+    )

@@ -10,10 +10,11 @@ from accounts.access import SignedInRequest
 from assembly import charts
 from assembly.access import bank_to_change, bank_to_read, visible_banks
 from assembly.bank_files import bank_table
-from assembly.forms.banks import BankNameForm, ReaderForm
+from assembly.forms.banks import BankNameForm, BankSharingForm, ReaderForm
 from assembly.item_table import item_table
-from assembly.models import Run
+from assembly.models import Offer, Run
 from assembly.services.banks import contents_of
+from assembly.services.exams import set_sharing
 from scoring.charts.style import figure_response
 from scoring.views.attachments import table_attachment
 
@@ -22,7 +23,10 @@ from scoring.views.attachments import table_attachment
 def banks(request: SignedInRequest) -> HttpResponse:
     listed = visible_banks(request.user).order_by("name")
     sized = listed.annotate(size=Count("items", filter=Q(items__retired=False)))
-    return render(request, "assembly/banks.html", {"banks": sized})
+    waiting = Offer.objects.filter(state=Offer.State.WAITING).order_by("created_at")
+    offers = waiting.select_related("exam__course", "exam__fit", "sender", "bank")
+    context = {"banks": sized, "offers": offers if request.user.is_admin else []}
+    return render(request, "assembly/banks.html", context)
 
 
 @require_safe
@@ -69,8 +73,22 @@ def bank_settings(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
         bank.name = name_form.cleaned_data["name"]
         bank.save(update_fields=["name"])
         return redirect(bank)
-    context = {"bank": bank, "reader_form": reader_form, "name_form": name_form}
+    context = {
+        "bank": bank,
+        "reader_form": reader_form,
+        "name_form": name_form,
+        "sharing_form": BankSharingForm(initial=vars(bank)),
+    }
     return render(request, "assembly/bank_settings.html", context)
+
+
+@require_POST
+def share(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
+    bank, form = bank_to_change(request.user, bank_id), BankSharingForm(request.POST)
+    if form.is_valid():
+        set_sharing(bank, **form.cleaned_data)
+        messages.success(request, "Teachers’ and students’ pages now follow these settings.")
+    return redirect("bank_settings", bank.pk)
 
 
 @require_POST

@@ -30,15 +30,26 @@ Floats = NDArray[np.float64]
 BITS = 1 / np.log(2)
 PERCENTILES = (5, 25, 50, 75, 95)
 CHANCE_AXIS = axis("Chance of a right answer", range=[-0.02, 1.02], tickformat=".0%")
-IMPACT_AXIS = axis("Impact (bits per point)")
 
 
 def scale_points(model: Model, count: int = 81) -> Floats:
-    return np.linspace(0, model.questions, count)
+    return np.linspace(0, model.length, count)
 
 
 def score_axis(model: Model) -> dict[str, Any]:
-    return axis("Score", range=[0, model.questions], showgrid=False, zeroline=False)
+    return axis("Score", range=[0, model.length], showgrid=False, zeroline=False)
+
+
+def impact_ceiling(model: Model) -> float | None:
+    """A bank's curves crowd all the extreme abilities into the ends, where impacts then soar."""
+    if model.link is None:
+        return None
+    return 1.2 * BITS * float(model.curves.impact(model.length * np.linspace(0.35, 0.85)).max())
+
+
+def impact_axis(model: Model) -> dict[str, Any]:
+    ceiling = impact_ceiling(model)
+    return axis("Impact (bits per point)", rangemode="tozero", range=ceiling and [0, ceiling])
 
 
 def percentile_lines(model: Model) -> dict[str, Any]:
@@ -72,7 +83,7 @@ def all_log_odds(analysis: Analysis) -> go.Figure:
 
 def all_impacts(analysis: Analysis) -> go.Figure:
     values = BITS * analysis.model.curves.impact(scale_points(analysis.model))
-    return _all_questions(analysis, values, IMPACT_AXIS, "%{y:.3f} bits per point")
+    return _all_questions(analysis, values, impact_axis(analysis.model), "%{y:.3f} bits per point")
 
 
 def question_probability(analysis: Analysis, question: Question) -> go.Figure:
@@ -114,7 +125,7 @@ def question_impact(analysis: Analysis, question: Question) -> go.Figure:
         ),
         line(theta, impacts.mean(axis=1), "Average question", GREY, "dot", hovertemplate=hover),
     ]
-    y = IMPACT_AXIS | {"rangemode": "tozero"}
+    y = impact_axis(analysis.model)
     return figure(
         traces, score_axis(analysis.model), y, showlegend=True, **percentile_lines(analysis.model)
     )

@@ -22,16 +22,16 @@ def differences(analysis: Analysis) -> go.Figure:
     shown, crowds = analysis.scores.order_by("sheet"), dict[int, int]()
     if report["students"] > MAX_DOTS:
         step = max(0.01, 2 * report["largest_shift"] * report["questions"] / MAX_DOTS)
-        cells = analysis.scores.values("number_correct", level=Round(F("score") / step))
+        cells = analysis.scores.values("counted", level=Round(F("score") / step))
         crowds = dict(cells.annotate(first=Min("pk"), size=Count("*")).values_list("first", "size"))
         shown = Score.objects.filter(pk__in=crowds)
 
-    people: dict[tuple[int, float], list[str]] = defaultdict(list)
-    sizes: Counter[tuple[int, float]] = Counter()
+    people: dict[tuple[float, float], list[str]] = defaultdict(list)
+    sizes: Counter[tuple[float, float]] = Counter()
     for pk, identifier, name, right, score in shown.values_list(
-        "pk", "sheet__identifier", "sheet__name", "number_correct", "score"
+        "pk", "sheet__identifier", "sheet__name", "counted", "score"
     ):
-        dot = right, round(score, 1)
+        dot = round(right, 1), round(score, 1)
         people[dot].append(identifier if name in ("", identifier) else f"{name} ({identifier})")
         sizes[dot] += crowds.get(pk, 1)
     labels = [_name_all(names[:MAX_NAMES], sizes[dot]) for dot, names in people.items()]
@@ -44,7 +44,7 @@ def differences(analysis: Analysis) -> go.Figure:
         "customdata": compact(scores),
         "text": np.array(labels, dtype=object),
         "marker": {"color": BLUE, "size": 7, "opacity": 0.6},
-        "hovertemplate": "%{text}<br>%{x} right, score %{customdata:.1f}<extra></extra>",
+        "hovertemplate": "%{text}<br>%{x:.1~f} right, score %{customdata:.1f}<extra></extra>",
     }
     return figure(
         [trace], axis("Number correct", zeroline=False), axis("Score minus number correct")
@@ -53,7 +53,7 @@ def differences(analysis: Analysis) -> go.Figure:
 
 def distribution(analysis: Analysis) -> go.Figure:
     model = analysis.model
-    width = int(np.ceil(model.questions / MAX_BARS))
+    width = int(np.ceil(model.length / MAX_BARS))
     # Bars break at half points, so that whole-number scores fall evenly into them.
     bars = analysis.scores.values(bar=Floor((F("score") + 0.5) / width)).annotate(size=Count("*"))
     starts, sizes = np.array(bars.values_list("bar", "size")).T * [[width], [1]]
@@ -71,7 +71,7 @@ def distribution(analysis: Analysis) -> go.Figure:
         },
         line(theta, expected, "Smooth fit (TSβ)", VERMILION, hoverinfo="skip"),
     ]
-    x = score_axis(model) | {"range": [-0.5, model.questions + 0.5]}
+    x = score_axis(model) | {"range": [-0.5, model.length + 0.5]}
     return figure(traces, x, axis("Students"), showlegend=True)
 
 
@@ -79,7 +79,7 @@ def information(analysis: Analysis) -> go.Figure:
     model = analysis.model
     theta = scale_points(model, 201)
     amount = model.curves.information(theta)
-    error = 1 / np.sqrt(np.maximum(amount, 1 / model.questions**2))
+    error = 1 / np.sqrt(np.maximum(amount, 1 / model.length**2))
     # Where the curves are flat the error is unbounded; the axis is scaled to where students are.
     populated = np.interp(model.density.quantile(np.linspace(0.02, 0.98, 25)), theta, error)
     traces = [
@@ -99,7 +99,7 @@ def information(analysis: Analysis) -> go.Figure:
     return figure(
         traces,
         score_axis(model) | {"hoverformat": ".0f"},
-        axis("Information", rangemode="tozero"),
+        axis("Information", rangemode="tozero", range=model.link and [0, 3 * np.median(amount)]),
         yaxis2=error_axis,
         showlegend=True,
         hovermode="x unified",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.charts.curves import BITS, scale_points
+from scoring.charts.curves import BITS, impact_ceiling, scale_points
 from scoring.engine import Model
 
 WIDTH, HEIGHT = 300, 150
@@ -20,14 +20,14 @@ def student_curves(model: Model, column: int, level: float) -> dict[str, Any]:
             [model.curves.probability(theta)[:, column], impacts[:, column], impacts.mean(axis=1)]
         )
 
-    length, theta = model.density.length, scale_points(model, 61)
+    length, theta = model.length, scale_points(model, 61)
     chance, impact, average = read(theta)
     own_chance, own_impact, _ = read(level)[:, 0]
-    top = max(impact.max(), average.max(), 1e-6)
+    top = max(impact_ceiling(model) or max(impact.max(), average.max()), own_impact, 1e-6)
 
     def points(values: NDArray[np.float64]) -> str:
         pairs = zip(WIDTH * theta / length, HEIGHT * (1 - values), strict=True)
-        return " ".join(f"{x:.1f},{y:.1f}" for x, y in pairs)
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in pairs if y >= 0)
 
     axis = {"length": length, "x": round(WIDTH * level / length)}
     levels = sorted({*np.round(scale_points(model, TABLE_ROWS)).tolist(), level})

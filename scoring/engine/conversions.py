@@ -40,8 +40,13 @@ def converted_range(model: Model, shown: Booleans, right: int) -> tuple[float, f
 
 
 def equivalent_counts(model: Model, marks: ArrayLike) -> Floats:
-    """(students,) each sheet's number correct, converted by the table of its form."""
+    """(students,) each sheet's number correct, converted by the table of its form.
+
+    With no reference form, it is only scaled up from the questions that the student was shown.
+    """
     checked = Marks.read(marks)
+    if model.link is None:
+        return checked.scaled_number_correct
     counts = np.empty(checked.students)
     for rows, shown in forms(checked):
         counts[rows] = conversion(model, shown)[checked.number_correct[rows]]

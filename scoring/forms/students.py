@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from scoring.models import ReviewRequest
+from scoring.models import Exam, ReviewRequest
 
 
 class SharingForm(forms.Form):
@@ -28,6 +28,12 @@ class SharingForm(forms.Form):
         required=False,
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
+
+    def withhold(self, exam: Exam) -> None:
+        for name, withheld in ("shows_text", exam.text_withheld), ("shows_key", exam.key_withheld):
+            if withheld:
+                self.initial[name], self.fields[name].disabled = False, True
+                self.fields[name].help_text = "This needs the consent of the item bank’s admin."
 
 
 class CodeForm(forms.Form):

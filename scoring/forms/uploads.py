@@ -6,6 +6,7 @@ from django.template.defaultfilters import filesizeformat
 
 from accounts.access import taught_courses
 from accounts.models import Course, User
+from scoring.models import Exam
 from scoring.services.uploads import NamedFile
 from scoring.sheets import MAX_FILE_BYTES
 
@@ -34,6 +35,16 @@ class TableFileField(forms.FileField):
 class UploadForm(forms.Form):
     sheet = TableFileField(label="Answer sheet")
     key = TableFileField(label="Answer key", required=False)
+
+    def __init__(self, *args: Any, exam: Exam | None = None) -> None:
+        super().__init__(*args)
+        labels = [version.label for version in exam.versions.exclude(label="")] if exam else []
+        if len(labels) > 1:
+            self.fields["version"] = forms.ChoiceField(
+                label="Version",
+                choices=[("", "As the file says"), *((x, f"All are version {x}") for x in labels)],
+                required=False,
+            )
 
 
 class TypedForm(forms.Form):

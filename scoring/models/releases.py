@@ -12,6 +12,7 @@ class Release(models.Model):
 
     class Counts(models.TextChoices):
         SUM = "sum", "Number correct"
+        CONVERTED = "converted", "Number correct, converted to one scale"
         POINTS = "points", "The file’s own points"
         OPTIMAL = "optimal", "Optimal score"
 

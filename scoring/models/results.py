@@ -22,7 +22,8 @@ class Fit(models.Model):
     sheets_revision = models.PositiveIntegerField()
     settings = models.JSONField()  # scoring.fit_settings.FitSettings
     students = models.PositiveIntegerField()
-    questions = models.PositiveIntegerField()  # of the longest version, where they are not pooled
+    # The top of the scale: that of the longest version, where they are not pooled.
+    questions = models.PositiveIntegerField()
     median = models.FloatField()
     has_own_points = models.BooleanField()
     on_released_curves = models.BooleanField()
@@ -79,6 +80,7 @@ class Score(models.Model):
     packed_marks = models.BinaryField()  # a byte for each of the analysis's columns
     number_correct = models.PositiveIntegerField()
     shown = models.PositiveIntegerField()
+    counted = models.FloatField()  # number correct, on the scale of the score
     score = models.FloatField()
     low = models.FloatField()
     high = models.FloatField()

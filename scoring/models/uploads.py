@@ -22,6 +22,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     state = models.CharField(max_length=16, choices=State, default=State.DRAFT)
     decisions = models.JSONField(default=dict)  # scoring.sheets.Decisions
+    version = models.TextField(blank=True)  # of sheets that join an exam and name none
     # What the reader understood, or else why it could not.
     preview = models.JSONField(null=True)
     problem = models.TextField(blank=True)

@@ -15,6 +15,7 @@ from scoring.engine.fallback import MIN_STUDENTS
 from scoring.fit_settings import FitSettings
 from scoring.models import Analysis, Exam, Fit, KeyRevision, Score, Sheet, Upload
 from scoring.reports import report_class, report_groups, report_questions
+from scoring.scales import fit_on_scale
 from scoring.services.identities import forget_students_without_sheets
 from scoring.services.importing import read_upload, store_upload
 from scoring.services.sheets import StoredSheets, load_sheets
@@ -63,6 +64,7 @@ def released_models(exam: Exam, key: KeyRevision, settings: FitSettings) -> dict
 
 
 def score_part(
+    exam: Exam,
     part: MarkedPart,
     settings: FitSettings,
     frozen: dict[str, engine.Model],
@@ -70,6 +72,8 @@ def score_part(
 ) -> engine.Fit:
     if part.label in frozen:
         return engine.score_frozen(frozen[part.label], part.marks)
+    if exam.scale:
+        return fit_on_scale(part, exam.scale, progress)
     return part.fit(settings, progress)
 
 
@@ -80,17 +84,18 @@ def fit_exam(attempt: Attempt) -> None:
     for upload in exam.uploads.filter(state=Upload.State.CONFIRMED).order_by("created_at"):
         _import(upload, exam, attempt)
 
+    if not exam.sheets.exists():
+        raise JobError("The exam has no sheets yet. Upload them again.")
     attempt.report(0.3, "Marking the sheets")
     key, settings = exam.keys.latest(), attempt.job.arguments["settings"]
     stored, frozen = load_sheets(exam, key), released_models(exam, key, settings)
     parts = stored.answers.parts()
+
+    def report(done: float, step: str) -> None:
+        attempt.report(0.35 + 0.4 * done, step)
+
     try:
-        results = [
-            score_part(
-                part, settings, frozen, lambda done, step: attempt.report(0.35 + 0.4 * done, step)
-            )
-            for part in parts
-        ]
+        results = [score_part(exam, part, settings, frozen, report) for part in parts]
     except ValueError as error:
         raise JobError(str(error)) from error
 
@@ -101,7 +106,7 @@ def fit_exam(attempt: Attempt) -> None:
         sheets_revision=exam.sheets_revision,
         settings=settings,
         students=len(stored.ids),
-        questions=max(len(part.questions) for part in parts),
+        questions=max(round(result.model.length) for result in results),
         median=float(np.median(np.concatenate([result.scores for result in results]))),
         has_own_points=bool(stored.extra_points.any())
         or any(has_own_points(part.questions, part.responses) for part in parts),
@@ -128,7 +133,7 @@ def fit_exam(attempt: Attempt) -> None:
 def _import(upload: Upload, exam: Exam, attempt: Attempt) -> None:
     attempt.report(0.05, "Reading the file")
     try:
-        reading = read_upload(upload.contents(), upload.decisions, exam)
+        reading = read_upload(upload.contents(), upload.decisions, exam, upload.version)
     except SheetError as error:
         if exam.columns:  # another upload got there first; this one must not block the exam
             with attempt.storing(final=False):
@@ -153,7 +158,9 @@ def _analyse(
         model_data=result.model.to_data(),
         class_report=report_class(result, part.marks),
         question_reports=report_questions(part.questions, part.responses, part.marks, result),
-        group_reports=report_groups(part.marks, [stored.groups[j] for j in part.students]),
+        group_reports=report_groups(
+            part.marks, [stored.groups[j] for j in part.students], result.model
+        ),
     )
 
 
@@ -167,6 +174,7 @@ def _scores(
         "version_id": np.take(stored.version_ids, stored.answers.printing_of[part.students]),
         "number_correct": result.number_correct,
         "shown": (~np.isnan(part.marks)).sum(axis=1),
+        "counted": engine.equivalent_counts(result.model, part.marks),
         "score": result.scores,
         "low": result.low,
         "high": result.high,

@@ -1,12 +1,14 @@
 """From an upload's files to an exam's questions and sheets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from django.db.models import Count
 
+from accounts.models import User
 from scoring.answers import Answers
 from scoring.models import Exam, OriginalFile, Question, Sheet, Upload
 from scoring.preview import Reading
@@ -20,7 +22,9 @@ from scoring.sorting import sort_key
 Role = OriginalFile.Role
 
 
-def read_upload(files: Mapping[str, bytes], decisions: Decisions, exam: Exam | None) -> Reading:
+def read_upload(
+    files: Mapping[str, bytes], decisions: Decisions, exam: Exam | None, version: str = ""
+) -> Reading:
     """Read the files as a new exam, or as more sheets for one that has its questions."""
     if exam is None or not exam.columns:
         sheet = read_sheet(files[Role.SHEET], files.get(Role.KEY), decisions)
@@ -44,8 +48,8 @@ def read_upload(files: Mapping[str, bytes], decisions: Decisions, exam: Exam | N
             "This exam draws its questions from a pool, and only its own export says which each "
             "student was shown. Export the results again, and upload that file."
         )
-    sheet, printing_of = align_late(late, columns, arrangement)
-    if late.full_points_guessed or late.extra_points is None:
+    sheet, printing_of = align_late(late, columns, arrangement, version=version)
+    if (late.full_points_guessed or late.extra_points is None) and exam.sheets.exists():
         sheet = _with_the_class_essays(sheet, exam)
     options = [column.options for column in sheet.questions]
     answers = Answers(sheet.responses, options, printing_of, widened(arrangement, options))
@@ -66,7 +70,7 @@ def store_upload(upload: Upload, exam: Exam, reading: Reading) -> None:
         for column, read in zip(exam.columns, sheet.questions, strict=True):
             column["options"] = read.options
     else:
-        _create_questions(exam, arrangement, upload)
+        create_questions(exam, arrangement, author=upload.sender, origin="As uploaded")
         exam.columns = [asdict(column) for column in sheet.questions]
         exam.pooled, exam.absent = arrangement.pooled, sheet.absent
     exam.save(update_fields=["columns", "pooled", "absent"])
@@ -75,10 +79,21 @@ def store_upload(upload: Upload, exam: Exam, reading: Reading) -> None:
     upload.save(update_fields=["state", "preview"])
 
 
-def _create_questions(exam: Exam, arrangement: Arrangement, upload: Upload) -> None:
+def create_questions(
+    exam: Exam,
+    arrangement: Arrangement,
+    *,
+    author: User,
+    origin: str,
+    details: Sequence[Mapping[str, Any]] = (),
+) -> None:
+    """With the first key and the versions. `details` are further fields of each Question."""
+    described = zip(arrangement.questions, details or repeat({}), strict=False)
     Question.objects.bulk_create(
-        Question(exam=exam, number=number, label=read.label, options=read.options, text=read.text)
-        for number, read in enumerate(arrangement.questions, 1)
+        Question(
+            exam=exam, number=n, label=read.label, options=read.options, text=read.text, **more
+        )
+        for n, (read, more) in enumerate(described, 1)
     )
     entries: list[dict[str, Any]] = [
         {
@@ -89,7 +104,7 @@ def _create_questions(exam: Exam, arrangement: Arrangement, upload: Upload) -> N
         }
         for read in arrangement.questions
     ]
-    exam.keys.create(number=1, entries=entries, change="As uploaded", author=upload.sender)
+    exam.keys.create(number=1, entries=entries, change=origin, author=author)
     for printing in arrangement.printings:
         exam.versions.create(**asdict(printing))
 

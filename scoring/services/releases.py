@@ -39,6 +39,8 @@ class Change:
 
 def may_count(exam: Exam, fit: Fit) -> list[Counts]:
     """The scores that can be released, the default first."""
+    if exam.scale:
+        return [Counts.CONVERTED, *[Counts.POINTS] * fit.has_own_points, Counts.OPTIMAL]
     choices = [Counts.POINTS, Counts.SUM] if fit.has_own_points else [Counts.SUM]
     if fit.method == "optimal" and exam.pooled and not fit.analyses.get().model.fallback:
         choices.append(Counts.OPTIMAL)
@@ -48,6 +50,7 @@ def may_count(exam: Exam, fit: Fit) -> list[Counts]:
 def draft_grades(fit: Fit, counts: str, scale: Sequence[LetterGrade]) -> list[GradeRow]:
     value, out_of = {
         "sum": ("number_correct", "shown"),
+        "converted": ("counted", "fit__questions"),
         "points": ("points", "possible"),
         "optimal": ("score", "fit__questions"),
     }[counts]

@@ -41,6 +41,8 @@ def propose(
     key: KeyRevision, question: Question, *, action: str, accepted: Sequence[str] = ()
 ) -> KeyRevision:
     """The unsaved revision that follows `key`. `action` is a Rule, or "undo"."""
+    if question.pilot:
+        raise RepairError("This question is on trial for the bank, so it is never scored.")
     entry = key.entry(question)
     earlier = entry.pop("earlier")
     if action == "undo":
@@ -86,7 +88,7 @@ def preview_moves(exam: Exam, revision: KeyRevision) -> list[Move]:
     frozen, moves = released_models(exam, revision, settings), []
     for part in stored.answers.parts():
         refit = part.marks.size <= MAX_CELLS_TO_REFIT
-        scores = score_part(part, settings, frozen).scores.tolist() if refit else None
+        scores = score_part(exam, part, settings, frozen).scores.tolist() if refit else None
         correct = (part.marks == 1).sum(axis=1).tolist()
         points = stored.total_points(part)[0].tolist()
         for j, pk in enumerate(stored.ids[part.students].tolist()):

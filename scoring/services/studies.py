@@ -31,6 +31,8 @@ def run_study(attempt: Attempt) -> None:
     try:
         if not fit.exam.pooled:
             raise ValueError(APART)
+        if fit.exam.scale:
+            raise ValueError("This exam is scored on its bank’s scale, which no study changes.")
         marks = Score.unpack(*fit.scores.order_by("sheet").values_list("packed_marks", flat=True))
         if study.kind == Study.Kind.BENEFIT:
             study.result = _weigh_benefit(marks, attempt.report)

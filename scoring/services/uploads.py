@@ -30,11 +30,16 @@ def receive(
     key: NamedFile | None = None,
     course: Course | None = None,
     exam: Exam | None = None,
+    version: str = "",
     typed: bool = False,
 ) -> Upload:
     """Keep files that can be read, or might be with the teacher's help. Raises SheetError else."""
     upload = Upload(
-        sender=sender, course=exam.course if exam else course, exam=exam, name=sheet.name
+        sender=sender,
+        course=exam.course if exam else course,
+        exam=exam,
+        name=sheet.name,
+        version=version,
     )
     files: dict[str, NamedFile] = {Role.SHEET: sheet} | ({Role.KEY: key} if key else {})
     try:
@@ -55,7 +60,9 @@ def revise(
 ) -> None:
     """Read the upload again with these. If that raises SheetError, nothing has changed."""
     revised = Upload(
-        exam=upload.exam, decisions=upload.decisions if decisions is None else decisions
+        exam=upload.exam,
+        version=upload.version,
+        decisions=upload.decisions if decisions is None else decisions,
     )
     _read(revised, upload.contents() | {role: file.content for role, file in files.items()})
     fields = {
@@ -103,7 +110,9 @@ def receive_sample(sender: User) -> Upload:
 
 def _read(upload: Upload, contents: Mapping[str, bytes]) -> None:
     try:
-        upload.preview = describe(read_upload(contents, upload.decisions, upload.exam))
+        upload.preview = describe(
+            read_upload(contents, upload.decisions, upload.exam, upload.version)
+        )
     except MissingKeyError as error:
         if Role.KEY in contents:
             raise

@@ -16,7 +16,7 @@ RECENT_EXAMS = 4
 
 def _listed_exams() -> QuerySet[Exam]:
     exams = Exam.objects.select_related("fit", "job", "release").order_by("-created_at")
-    return exams.defer("columns", "absent", "fit__misplaced")
+    return exams.defer("columns", "absent", "scale", "fit__misplaced")
 
 
 @require_safe

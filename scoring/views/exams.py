@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -84,6 +84,8 @@ def delete_exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
 @require_POST
 def read_again(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_change(request.user, exam_id)
+    if exam.scale:
+        raise Http404
     try:
         return redirect(uploads.read_again(exam, user=request.user))
     except SheetError as error:

@@ -44,7 +44,8 @@ def grades(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
         **job_context(request.user, exam.job),
         "form": form,
         "rows": rows,
-        "offers_optimal": Release.Counts.OPTIMAL in releases.may_count(exam, fit),
+        "offers_optimal": not exam.scale
+        and Release.Counts.OPTIMAL in releases.may_count(exam, fit),
         "scored": exam.is_scored(),
         "unresolved": count_unresolved(exam),
         "faults": sum(report["flag"] in FAULTS for each in reports for report in each),

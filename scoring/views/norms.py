@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Q
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -22,6 +22,8 @@ from scoring.views.frame import exam_context
 @require_http_methods(["GET", "POST"])
 def norm(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
+    if exam.scale:
+        raise Http404
     fit, analysis = current_fit(exam), shown_analysis(exam, request.GET)
     grades = fit.settings.get("norm") or USUAL_GRADES
     rows = ShareFormSet(request.POST or None, initial=grades)

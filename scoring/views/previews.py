@@ -84,7 +84,7 @@ def map_template(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     upload = _draft(request, upload_id)
     if upload.preview is None:
         raise Http404
-    sheet = read_upload(upload.contents(), upload.decisions, upload.exam).sheet
+    sheet = read_upload(upload.contents(), upload.decisions, upload.exam, upload.version).sheet
     return attachment(versions.map_template(sheet), "version-map.csv", "text/csv; charset=utf-8")
 
 

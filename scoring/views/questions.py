@@ -54,7 +54,7 @@ def question(request: SignedInRequest, exam_id: UUID, number: int) -> HttpRespon
         "previous": exam.questions.filter(number=number - 1).first(),
         "next": exam.questions.filter(number=number + 1).first(),
     }
-    if context["may_change"]:
+    if context["may_change"] and not question.pilot:
         suggested = [row["better_option"]] if row.get("better_option") else row["accepted"]
         initial = {"action": Rule.KEY.value, "accepted": suggested}
         context["form"] = repair_form(question, exam.keys.latest(), initial=initial)

@@ -20,6 +20,7 @@ def sharing(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
     initial = {name: getattr(exam, name) for name in SharingForm.base_fields}
     form = SharingForm(request.POST if request.method == "POST" else None, initial=initial)
+    form.withhold(exam)
     if form.is_valid():
         require_teacher(request.user, exam.course)
         Exam.objects.filter(pk=exam.pk).update(**form.cleaned_data)

@@ -100,7 +100,9 @@ def exam(request: HttpRequest, visit: Visit, exam_id: UUID) -> HttpResponse:
 @student_page
 def what_if(request: HttpRequest, visit: Visit, exam_id: UUID) -> HttpResponse:
     account, ticked = account_of(visit.student, exam_id), set(request.POST.getlist("switch"))
-    switched = {line.place for line in account.lines if str(line.place) in ticked}
+    switched = {
+        line.place for line in account.lines if str(line.place) in ticked and line.may_switch
+    }
     context = {"account": account, "switched": len(switched), "grade": account.what_if(switched)}
     return render(request, "scoring/student/what_if.html", context)
 

@@ -17,7 +17,7 @@ from scoring.sheets import SheetError
 @require_http_methods(["GET", "POST"])
 def upload(request: SignedInRequest, **ids: UUID) -> HttpResponse:
     destination = _destination(request, **ids)
-    form = UploadForm(request.POST or None, request.FILES or None)
+    form = UploadForm(request.POST or None, request.FILES or None, exam=destination["exam"])
     if form.is_valid():
         try:
             return redirect(

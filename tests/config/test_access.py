@@ -10,9 +10,12 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from accounts import links
 from accounts.models import AccessLink
-from assembly.services import banks
+from assembly.services import banks, offers, review
+from assembly.services.calibrations import start_calibration
 from scoring.services import releases, uploads
-from tests.cast import study_lengths_quickly
+from tests.cast import exam_of_forms, make_run, study_lengths_quickly
+from tests.item_pool import sheets_for
+from tests.scoring.actions import add_sheets
 
 # Who gets in, by the name of the address.
 RULES = {
@@ -21,24 +24,25 @@ RULES = {
     "signed in": """home upload type_answers try_sample template new_course
         account_change_password banks""",
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
-        import_bank try_sample_bank""",
+        import_bank try_sample_bank offer decline_offer calibration""",
     "staff": """course exam students download_scores download_original exam_chart question
         question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart
         exam_report questions grid download_grid sheets sheet grades advice release
-        download_grades sharing""",
+        download_grades sharing conversions download_conversions""",
     "teacher": """course_settings course_staff delete_course remove_member upload_to_course
         exam_settings rescore delete_exam cancel_job retry_job remove_norm read_again
         describe_question repair topics upload_to_exam type_for_exam type_for_course admit_students
         identify_sheet place_sheet draft_grades gradebook roster remove_roster
-        student_links download_links slips mail_links revoke_links revoke_link reply""",
+        student_links download_links slips mail_links revoke_links revoke_link reply choose_forms
+        offer_questions withdraw_offer""",
     "student or staff": "student_home student_exam what_if student_question",
     "sender": "preview discard_upload mark_columns map_template",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
-        run_chart form booklet form_key booklets form_keys export_forms""",
+        run_chart form booklet form_key booklets form_keys export_forms exam_from_forms""",
     "bank admin": """bank_settings remove_reader delete_bank import_to_bank retire_item
         restore_item new_blueprint target_chart study study_chart blueprint delete_blueprint
         stop_run rebuild_run apply_remedy approve_run swap_item lock_item unlock_item
-        rebuild_without""",
+        rebuild_without share_bank bank_gaps""",
     "bank sender": "bank_preview bank_preview_chart",
 }
 RULE_OF = {name: rule for rule, names in RULES.items() for name in names.split()}
@@ -72,7 +76,7 @@ ROUTES = dict(routes())
 
 
 @pytest.fixture
-def arguments(exam, teacher, assistant, admin, run):
+def arguments(exam, teacher, assistant, admin, run, as_user):
     releases.release(exam, seen=str(exam.fit_id), counts="sum", scale=[], note="", user=teacher)
     exam.everyone_sat = True
     exam.save(update_fields=["everyone_sat"])
@@ -81,7 +85,19 @@ def arguments(exam, teacher, assistant, admin, run):
     study_lengths_quickly(bank, admin)
     file = uploads.NamedFile("bank.csv", b"id,a,b\nI1,1,0\n")
     path = links.issue_link(links.Purpose.INVITATION, email="new@example.edu")
+    offers.make_offer(exam, bank=None, codes={1: "A", 2: "B"}, note="", user=teacher)
+    calibration = start_calibration(exam.offer, pooled=[], bank=None, name="New", user=admin)
+    review.approve(approved := make_run(bank, admin), user=admin, seen=review.state_of(approved))
+    of_forms = exam_of_forms(approved, exam.course, teacher)
+    parameters = {item.code: (item.a, item.b, item.c) for item in bank.items.all()}
+    add_sheets(as_user(teacher), of_forms, sheets_for(of_forms, parameters, 6))
     return {
+        "offer_id": exam.offer.pk,
+        "calibration_id": calibration.pk,
+        # By the name of the address, where it needs something else.
+        "exam_from_forms": {"run_id": approved.pk},
+        "conversions": {"exam_id": of_forms.pk},
+        "download_conversions": {"exam_id": of_forms.pk},
         "course_id": exam.course_id,
         "exam_id": exam.pk,
         "job_id": exam.job_id,
@@ -106,7 +122,7 @@ def arguments(exam, teacher, assistant, admin, run):
 
 
 def visit(client, name, arguments):
-    arguments = arguments | {"name": CHARTS.get(name, "impact")}
+    arguments = arguments | {"name": CHARTS.get(name, "impact")} | arguments.get(name, {})
     url = reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
     # Undone afterwards, so that there is always something to leak or destroy.
     with transaction.atomic():
@@ -144,8 +160,10 @@ def test_each_role_gets_in_or_is_refused(
 
 def test_an_outsider_cannot_tell_what_exists(arguments, as_user, outsider):
     client = as_user(outsider)
-    absent = arguments | {
-        key: uuid.uuid4() for key, value in arguments.items() if isinstance(value, uuid.UUID)
+    absent = {
+        key: uuid.uuid4() if isinstance(value, uuid.UUID) else value
+        for key, value in arguments.items()
+        if key not in ROUTES
     }
     absent["student_id"] = 10**6
     for name, rule in RULE_OF.items():

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scoring.models import ReviewRequest
+from scoring.services.fitting import start_fit
 from tests.cast import make_exam, read_table, run_queued_jobs
 from tests.scoring.actions import correct, release, repair, upload_roster
 from tests.scoring.test_exports import SAMPLES
@@ -88,6 +89,14 @@ def test_the_files_points_are_explained_with_their_essays(course, teacher, teach
         == 14 + pupil.sheet.extra_points
     )
 
+    lowered = pupil.sheet.extra_points - 2
+    correct(teacher_client, exam, pupil.sheet, version=pupil.sheet.version_id, extra_points=lowered)
+    assert pupil.get().context["waterfall"] == context["waterfall"]
+    release(teacher_client, exam, "points")
+    assert pupil.get().context["changes"].reasons == [
+        "The points for your written answers were changed."
+    ]
+
 
 def test_questions_text_and_key_are_each_withheld_until_allowed(exam, teacher_client):
     pupil = Pupil(exam)
@@ -113,10 +122,31 @@ def test_questions_text_and_key_are_each_withheld_until_allowed(exam, teacher_cl
 
 
 def test_a_heading_that_is_a_questions_wording_is_withheld_too(course, teacher, teacher_client):
-    exam = make_exam(course, teacher, b"id,Capital of Peru?,Largest moon?\nKEY,A,B\na,A,C\nb,B,B\n")
+    exam = make_exam(course, teacher, b"id,Capital of Peru?,Sqrt 144\nKEY,A,B\na,A,C\nb,B,B\n")
     release(teacher_client, exam)
     share(teacher_client, exam)
-    assert "Peru" not in Pupil(exam, "a").get().text + Pupil(exam, "a").get("1/").text
+    pupil = Pupil(exam, "a")
+    assert not re.search("Peru|Sqrt", pupil.get().text + pupil.get("1/").text)
+
+
+def test_a_question_given_to_everyone_cannot_be_switched(exam, teacher_client):
+    repair(teacher_client, exam, 3, "all")
+    release(teacher_client, exam, "optimal")
+    share(teacher_client, exam)
+    pupil = Pupil(exam)
+    account = pupil.get().context["account"]
+    (place,) = [line.place for line in account.lines if not line.may_switch]
+    assert pupil.post("what-if/", switch=place).context["grade"].value == account.grade.value
+
+
+def test_chances_add_up_to_number_correct_even_on_a_curve(exam, teacher, teacher_client):
+    norm = [{"letter": "A", "cutoff": 85, "share": 60}, {"letter": "B", "cutoff": 0, "share": 40}]
+    start_fit(exam, user=teacher, norm=norm)
+    release(teacher_client, exam, "sum")
+    share(teacher_client, exam)
+    account = Pupil(exam).get().context["account"]
+    expected = sum(line.chance for line in account.lines)
+    assert expected == pytest.approx(account.score.number_correct, abs=0.1)
 
 
 def test_under_ten_students_a_page_does_not_depend_on_classmates(course, teacher, teacher_client):

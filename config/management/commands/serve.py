@@ -33,7 +33,7 @@ class Command(BaseCommand):
                 get_wsgi_application(),
                 host="127.0.0.1",
                 port=port,
-                threads=8,
+                threads=4,
                 ident="Scorewright",
                 max_request_body_size=MAX_REQUEST_BYTES,
             )

@@ -29,10 +29,15 @@ def align_late(
     late: AnswerSheet,
     columns: Sequence[SheetQuestion],
     arrangement: Arrangement,
+    *,
+    version: str = "",
 ) -> tuple[AnswerSheet, NDArray[np.intp]]:
-    """`late` with exactly the exam's columns, and each student's printing."""
+    """`late` with exactly the exam's columns, and each student's printing.
+
+    `version` stands in where the file names none.
+    """
     aligned, absent = _in_exam_columns(late, columns)
-    printing_of = _printings(aligned, arrangement)
+    printing_of = _printings(aligned, arrangement, version)
     notes = list(late.notes)
     marks_only = holds_only_marks(late)
     for number in np.unique(printing_of):
@@ -111,14 +116,13 @@ def _in_exam_columns(
     return aligned, set(range(len(columns))) - set(matched)
 
 
-def _printings(late: AnswerSheet, arrangement: Arrangement) -> NDArray[np.intp]:
+def _printings(late: AnswerSheet, arrangement: Arrangement, version: str) -> NDArray[np.intp]:
     printings = arrangement.printings
     if len(printings) == 1:
         if len(set(late.versions)) > 1:
             raise SheetError("This file has several versions, but the exam has only one.")
         return np.zeros(len(late.identifiers), np.intp)
-    version = ""
-    if not late.versions and any(q.accepted for q in late.questions):
+    if not version and not late.versions and any(q.accepted for q in late.questions):
         fitting = [p for p in printings if not _rekeyed(late.questions, p, arrangement)]
         version = fitting[0].label if len(fitting) == 1 else ""
     numbers = {version_name(p.label): n for n, p in enumerate(printings)}

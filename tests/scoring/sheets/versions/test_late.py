@@ -15,9 +15,9 @@ WEIGHTED = sheet_of(
 MARKS = read_sheet(b"ID,Q1,Q2,Q3\n007,1,0,1\n")
 
 
-def late_marks(late, exam, version_map=None):
+def late_marks(late, exam, version_map=None, **options):
     arrangement = arrange(exam, version_map)
-    aligned, printing_of = align_late(late, exam.questions, arrangement)
+    aligned, printing_of = align_late(late, exam.questions, arrangement, **options)
     return in_master(aligned, widened(arrangement, options_of(aligned)), printing_of)[1]
 
 
@@ -58,9 +58,10 @@ def test_a_maximum_guessed_from_one_student_is_not_trusted():
     assert late_marks(late, WEIGHTED) == [[1, 0, 0]]
 
 
-def test_a_lone_sheet_takes_its_version_from_its_key():
+def test_a_lone_sheet_takes_its_version_from_its_key_or_from_the_teacher():
     expected = [[-1, -1, -1, 1, 1, 0]]
     assert late_marks(lettered(["BCD"], {"": "BCA"}), VERSIONS) == expected
+    assert late_marks(lettered(["BCD"]), VERSIONS, version="b") == expected
 
 
 @pytest.mark.parametrize(

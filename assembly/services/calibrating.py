@@ -1,0 +1,171 @@
+"""The worker's part of a calibration: from offered exams to findings. It changes no bank."""
+
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assembly.bank_files import BankItem
+from assembly.findings import Findings, ItemFinding, SittingFinding, Status
+from assembly.gaps import usual_category
+from assembly.models import Calibration, Offer
+from assembly.offered import Candidate, candidates
+from assembly.services.banks import contents_of
+from assembly.services.calibrations import basis_of, offers_of
+from jobs.running import Attempt, JobError, JobTakenAwayError
+from scoring.engine import irt
+from scoring.engine.irt.overlay import DEVIATES
+from scoring.models import Analysis
+from scoring.services.sheets import load_sheets
+from scoring.sheets import Rule, mark
+from scoring.sheets.cells import plain_form
+from scoring.student_account import MIN_CLASSMATES
+
+
+@dataclass(frozen=True)
+class Source:
+    """One offered exam."""
+
+    offer: Offer
+    analysis: Analysis
+    columns: dict[int, Candidate]  # by their place among all the items being calibrated
+    marks: NDArray[np.float32]  # (students, all items)
+
+
+def calibrate(attempt: Attempt) -> None:
+    calibration = Calibration.objects.select_related("bank").filter(job=attempt.job).first()
+    if calibration is None:
+        raise JobTakenAwayError
+    attempt.report(0, "Marking the sheets")
+    bank, offers = calibration.bank, offers_of(calibration)
+    if not offers:
+        raise JobError("The offer has been withdrawn.")
+    calibration.basis = basis_of(bank, offers)
+    held = {item.code.casefold(): item for item in contents_of(bank).items} if bank else {}
+    offered = [_usable(offer) for offer in offers]
+    first: dict[str, tuple[str, Candidate]] = {}
+    for code, candidate in (pair for each in offered for pair in each.items()):
+        first.setdefault(code.casefold(), (code, candidate))
+    places = {folded: place for place, folded in enumerate(first)}
+    topic = (usual_category(contents_of(bank)) if bank else "") or "Topic"
+    items = [held.get(key) or each.as_item(code, topic) for key, (code, each) in first.items()]
+    sources = [_source(*pair, places) for pair in zip(offers, offered, strict=True)]
+
+    old = irt.Items.of(None if item.pilot else (item.a, item.b, item.c) for item in items)
+    try:
+        placement = irt.place(
+            [source.marks for source in sources],
+            bank=old if any(not item.pilot for item in held.values()) else None,
+            choices=[candidate.choices for _, candidate in first.values()],
+            progress=attempt.report,
+        )
+    except irt.CalibrationError as error:
+        raise JobError(str(error)) from error
+    calibration.result = Findings(
+        items=[
+            _finding(i, item, item.code.casefold() in held, old, placement, sources)
+            for i, item in enumerate(items)
+        ],
+        sittings=[
+            SittingFinding(title=str(each.offer), students=len(each.marks), mean=mean, spread=sd)
+            for each, mean, sd in zip(sources, placement.means, placement.spreads, strict=True)
+        ],
+        link=asdict(placement.link) if placement.link else None,
+        converged=bool(placement.converged),
+    )
+    with attempt.storing(final=True):
+        calibration.save(update_fields=["basis", "result"])
+
+
+def _usable(offer: Offer) -> dict[str, Candidate]:
+    """By ID. A question may have been dropped since it was offered."""
+    if not offer.exam.is_scored():
+        raise JobError(f"{offer} is being scored again. Try again when that has finished.")
+    codes = dict(offer.codes)
+    return {
+        codes[each.question.number]: each
+        for each in candidates(offer.exam)
+        if each.question.number in codes and not each.obstacle
+    }
+
+
+def _source(offer: Offer, offered: dict[str, Candidate], places: dict[str, int]) -> Source:
+    exam = offer.exam
+    assert exam.fit
+    answers = load_sheets(exam, exam.fit.key).answers
+    # Pilots are dropped from the grades, but here they are marked like the rest.
+    keyed = [
+        replace(question, rule=Rule.FILE) if question.rule == Rule.DROPPED else question
+        for question in answers.arrangement.questions
+    ]
+    own = mark(keyed, answers.responses)
+    columns = {places[code.casefold()]: each for code, each in offered.items()}
+    marks = np.full((len(own), len(places)), np.nan, np.float32)
+    marks[:, list(columns)] = own[:, [each.question.number - 1 for each in columns.values()]]
+    return Source(offer, exam.fit.analyses.get(), columns, marks)
+
+
+def _finding(
+    i: int,
+    item: BankItem,
+    in_bank: bool,
+    old: irt.Items,
+    placement: irt.Placement,
+    sources: list[Source],
+) -> ItemFinding:
+    status: Status = "new" if placement.items.known[i] else "too few"
+    if placement.is_anchor[i]:
+        status = "drifted" if placement.drifted[i] else "anchor"
+    elif old.known[i]:
+        status = "too few"
+    # An anchor was held fixed, so what these students say of it comes from the free calibration.
+    new, errors = (
+        (placement.fresh, placement.fresh_errors)
+        if status == "anchor"
+        else (placement.items, placement.errors)
+    )
+    answers = {k: s.marks[~np.isnan(s.marks[:, i]), i] for k, s in enumerate(sources)}
+    largest = max(
+        (k for k, s in enumerate(sources) if i in s.columns), key=lambda k: len(answers[k])
+    )
+    question = sources[largest].columns[i].question
+    same = not (item.stem and question.text) or plain_form(item.stem) in plain_form(question.text)
+    return ItemFinding(
+        item=asdict(item),
+        in_bank=in_bank,
+        other_wording="" if same or sources[largest].offer.exam.scale else question.text,
+        status=status,
+        misfit=bool(placement.misfit[i]),
+        students=int(placement.answered[i]),
+        new=None if status == "too few" else new.select([i]).rows()[0],
+        errors=errors.select([i]).rows()[0],
+        curves={}
+        if status == "too few"
+        else _curves(
+            sources[largest], i, new, old, placement.means[largest], placement.spreads[largest]
+        ),
+        uses={
+            str(sources[k].offer.pk): (
+                len(marks),
+                float(marks.mean()) if len(marks) >= MIN_CLASSMATES else None,
+            )
+            for k, marks in answers.items()
+            if len(marks)
+        },
+    )
+
+
+def _curves(
+    source: Source, i: int, new: irt.Items, old: irt.Items, mean: float, spread: float
+) -> dict[str, list[float]]:
+    theta = mean + spread * DEVIATES
+    curves = {"new": new.select([i]).probability(theta)}
+    if old.known[i]:
+        curves["bank"] = old.select([i]).probability(theta)
+    # An exam made of forms is scored on the bank's curves, and has none of its own.
+    if not source.offer.exam.scale and len(source.marks) >= MIN_CLASSMATES:
+        column = source.analysis.column(source.columns[i].question)
+        curves["exam"] = irt.overlay(
+            source.analysis.model, [column], new.select([i]), mean, spread
+        )[1]
+    return {name: chances.ravel().round(3).tolist() for name, chances in curves.items()}

@@ -1,0 +1,56 @@
+"""What each form's number correct is worth on the reference form."""
+
+from itertools import zip_longest
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db.models import Avg, Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.access import SignedInRequest
+from scoring import engine
+from scoring.access import current_fit, exam_to_read
+from scoring.grading import DECIMALS, round_half_up
+from scoring.models import Exam
+from scoring.views.attachments import table_attachment
+from scoring.views.frame import exam_context
+
+
+@require_safe
+def conversions(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    labels, rows = _table(exam)
+    groups = current_fit(exam).scores.values("version", "version__label").order_by("version")
+    context = exam_context(request.user, exam, "conversions") | {
+        "labels": labels,
+        "rows": rows[::-1],
+        "groups": groups.annotate(
+            students=Count("*"),
+            correct=Avg("number_correct"),
+            converted=Avg("counted"),
+            mean_score=Avg("score"),
+        ),
+    }
+    return render(request, "scoring/conversions.html", context)
+
+
+@require_safe
+def download(request: SignedInRequest, exam_id: UUID, extension: str) -> HttpResponse:
+    exam = exam_to_read(request.user, exam_id)
+    labels, rows = _table(exam)
+    header = ["number_correct", *(f"version {label}" for label in labels)]
+    return table_attachment(header, rows, name=f"{exam} conversion", extension=extension)
+
+
+def _table(exam: Exam) -> tuple[list[str], list[tuple[Any, ...]]]:
+    if not exam.scale:
+        raise Http404
+    analysis, versions = current_fit(exam).analyses.get(), list(exam.versions.all())
+    places = np.array(analysis.question_numbers) - 1
+    tables = (engine.conversion(analysis.model, np.isin(places, v.questions)) for v in versions)
+    columns = [round_half_up(table, DECIMALS["converted"]).tolist() for table in tables]
+    rows = [(right, *values) for right, values in enumerate(zip_longest(*columns))]
+    return [version.label for version in versions], rows
