@@ -95,3 +95,26 @@ class Student(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.identifier
+
+
+class Event(models.Model):
+    """A line of the audit trail. It names no student, and outlasts whatever it describes."""
+
+    class Kind(models.TextChoices):
+        KEY = "key", "Key"
+        SHEETS = "sheets", "Sheets"
+        RELEASE = "release", "Release"
+        EXPORT = "export", "Export"
+        ACCESS = "access", "Access"
+        BANK = "bank", "Item bank"
+        DELETION = "deletion", "Deletion"
+
+    at = models.DateTimeField(auto_now_add=True)
+    kind = models.CharField(max_length=16, choices=Kind)
+    actor = models.TextField()
+    course = models.ForeignKey(Course, models.SET_NULL, null=True, related_name="events")
+    course_name = models.TextField(blank=True)  # empty for what concerns no course
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text

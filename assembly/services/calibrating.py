@@ -98,7 +98,10 @@ def _source(offer: Offer, offered: dict[str, Candidate], places: dict[str, int])
         replace(question, rule=Rule.FILE) if question.rule == Rule.DROPPED else question
         for question in answers.arrangement.questions
     ]
-    own = mark(keyed, answers.responses)
+    own, points = mark(keyed, answers.responses), answers.responses.points
+    # With neither a key nor points, nothing says who was right.
+    has_points = np.zeros(len(keyed), bool) if points is None else (~np.isnan(points)).any(axis=0)
+    own[:, ~has_points & [not question.accepted for question in keyed]] = np.nan
     columns = {places[code.casefold()]: each for code, each in offered.items()}
     marks = np.full((len(own), len(places)), np.nan, np.float32)
     marks[:, list(columns)] = own[:, [each.question.number - 1 for each in columns.values()]]

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain, zip_longest
 from string import ascii_uppercase
 from uuid import UUID
@@ -44,7 +44,9 @@ def create_exam(
         return exam
     contents = review(run).contents
     positions = list(dict.fromkeys(chain.from_iterable(form.printed for form in forms)))
-    items = [contents.items[position] for position in positions]
+    # An item that was calibrated after it was dealt as a pilot is still unscored here.
+    pilots = {position for form in forms for position in form.pilots}
+    items = [replace(contents.items[i], pilot=i in pilots) for i in positions]
     labels = ascii_uppercase if lettered else [str(form.number) for form in forms]
     columns, arrangement = _lay_out(items, positions, dict(zip(labels, forms, strict=False)))
 

@@ -22,7 +22,7 @@ from scoring.views.attachments import table_attachment
 @require_safe
 def banks(request: SignedInRequest) -> HttpResponse:
     listed = visible_banks(request.user).order_by("name")
-    sized = listed.annotate(size=Count("items", filter=Q(items__retired=False)))
+    sized = listed.annotate(size=Count("items", filter=Q(items__retired=False, items__pilot=False)))
     waiting = Offer.objects.filter(state=Offer.State.WAITING).order_by("created_at")
     offers = waiting.select_related("exam__course", "exam__fit", "sender", "bank")
     context = {"banks": sized, "offers": offers if request.user.is_admin else []}
@@ -39,6 +39,7 @@ def bank(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
     context = {
         "bank": bank,
         "size": len(contents.in_use),
+        "pilots": len(contents.pilots),
         "blueprints": bank.blueprints.order_by("-created_at").prefetch_related(
             Prefetch("runs", runs)
         ),
