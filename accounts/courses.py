@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from accounts.audit import Kind, record
 from accounts.models import Course, Membership, User
 
 
@@ -13,11 +14,12 @@ class LastTeacherError(Exception):
 def create_course(*, name: str, teacher: User) -> Course:
     course = Course.objects.create(name=name)
     course.memberships.create(user=teacher, role=Membership.Role.TEACHER)
+    record(Kind.ACCESS, "Created the course", by=teacher, course=course)
     return course
 
 
 @transaction.atomic
-def set_role(course: Course, *, user: User, role: str | None) -> None:
+def set_role(course: Course, *, user: User, role: str | None, by: User | None = None) -> None:
     """Give someone a role in a course, or with None take it away."""
     # The lock stops two teachers from removing each other at the same moment.
     Course.objects.select_for_update().get(pk=course.pk)
@@ -27,3 +29,11 @@ def set_role(course: Course, *, user: User, role: str | None) -> None:
         course.memberships.update_or_create(user=user, defaults={"role": role})
     if not course.memberships.filter(role=Membership.Role.TEACHER, user__is_active=True).exists():
         raise LastTeacherError("A course needs a teacher. Add another one first.")
+    record(Kind.ACCESS, f"{user.email} is now {role or 'off the staff'}", by=by, course=course)
+
+
+@transaction.atomic
+def delete_course(course: Course, *, by: User) -> None:
+    """Its audit trail stays, for the server's operator."""
+    record(Kind.DELETION, f"Deleted the course {course}", by=by)
+    course.delete()

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.audit import OPERATOR, Kind, record
 from accounts.models import AccessLink, User
 
 Purpose = AccessLink.Purpose
@@ -47,6 +48,9 @@ def issue_link(
         issued_by=issued_by,
         expires_at=timezone.now() + LIFETIMES[purpose],
     )
+    if email:
+        text = f"Made the {purpose} link for {email}{', as an admin' if makes_admin else ''}"
+        record(Kind.ACCESS, text, by=issued_by)
     return reverse("open_link", args=[token])
 
 
@@ -63,6 +67,7 @@ def create_account(link: AccessLink, *, email: str, name: str, password: str) ->
     user = User(email=email, name=name, is_admin=link.makes_admin)
     user.set_password(password)
     user.save()
+    record(Kind.ACCESS, f"Created their account{', as an admin' if user.is_admin else ''}", by=user)
     return user
 
 
@@ -72,9 +77,10 @@ def reset_password(link: AccessLink, *, password: str) -> User:
     _spend(link)
     user = User.objects.get(email=link.email)
     user.set_password(password)
-    issuer = link.issued_by.name if link.issued_by else "the server's operator"
+    issuer = link.issued_by.name if link.issued_by else OPERATOR
     user.password_resets.append({"on": timezone.localdate().isoformat(), "by": issuer})
     user.save(update_fields=["password", "password_resets"])
+    record(Kind.ACCESS, f"Set a new password, with a link made by {issuer}", by=user)
     return user
 
 
@@ -84,10 +90,11 @@ def recent_resets(user: User) -> list[dict[str, str]]:
 
 
 @transaction.atomic
-def set_account_active(user: User, *, active: bool) -> None:
+def set_account_active(user: User, *, active: bool, by: User) -> None:
     """Open or close an account. Closing it withdraws the links made for and by that person."""
     user.is_active = active
     user.save(update_fields=["is_active"])
+    record(Kind.ACCESS, f"{'Opened' if active else 'Closed'} the account of {user.email}", by=by)
     if not active:
         AccessLink.objects.filter(email=user.email).delete()
         user.issued_links.all().delete()

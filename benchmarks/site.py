@@ -1,12 +1,12 @@
 """The real server, with this process on the same database so that it can fill it directly."""
 
+import atexit
 import os
 import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ import django
 import numpy as np
 
 FOLDER = Path(tempfile.mkdtemp(prefix="scorewright-benchmark-"))
+atexit.register(shutil.rmtree, FOLDER)
 os.environ["SCOREWRIGHT_DATA_DIR"] = str(FOLDER / "data")
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -33,13 +34,8 @@ class Reply(NamedTuple):
     waited_ms: float
 
 
-@contextmanager
-def site(**variables: str) -> Iterator[servers.Application]:
-    try:
-        with servers.application(FOLDER, **variables) as application:
-            yield application
-    finally:
-        shutil.rmtree(FOLDER)
+def site(**variables: str) -> AbstractContextManager[servers.Application]:
+    return servers.application(FOLDER, **variables)
 
 
 def answer_sheet(students: int, questions: int, seed: int = 0) -> bytes:

@@ -7,6 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 DECIMALS = {"sum": 0, "converted": 1, "points": 2, "optimal": 1}
+# A release as a table: each heading, and the field of a Grade under it.
+GRADE_COLUMNS = {
+    "student": "identifier",
+    "name": "name",
+    "score": "value",
+    "out_of": "out_of",
+    "percent": "percent",
+    "grade": "letter",
+    "number_correct": "score__number_correct",
+}
 
 
 class LetterGrade(TypedDict):

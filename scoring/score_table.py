@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from scoring.models import Fit
+
 HEADER = ("student", "name", "number_correct", "score", "low", "high")
 
 
 def rounded(rows: Iterable[Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
     for student, name, *figures in rows:
         yield student, name, *(round(figure, 2) for figure in figures)
+
+
+def score_rows(fit: Fit) -> tuple[Sequence[str], Iterator[tuple[Any, ...]]]:
+    header = (*HEADER, "points", "possible") if fit.has_own_points else HEADER
+    rows = fit.scores.order_by("sheet").values_list("sheet__identifier", "sheet__name", *header[2:])
+    return header, rounded(rows)

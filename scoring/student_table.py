@@ -38,6 +38,11 @@ def sheet_matches(search: str, path: str = "") -> Q:
     return every
 
 
+def student_matches(search: str, path: str = "") -> Q:
+    fields = "name", "identifier", "email"
+    return Q(*((f"{path}{field}__icontains", search) for field in fields), _connector=Q.OR)
+
+
 def student_table(fit: Fit, query: QueryDict) -> dict[str, Any]:
     sort = query.get("sort", "")
     if sort.removeprefix("-") not in COLUMNS:

@@ -12,6 +12,7 @@ from scoring.views import (
     norms,
     previews,
     questions,
+    records,
     releases,
     repairs,
     rosters,
@@ -79,6 +80,11 @@ course_patterns = [
     path("", courses.course, name="course"),
     path("upload/", uploads.upload, name="upload_to_course"),
     path("type/", uploads.type_answers, name="type_for_course"),
+    path("history/", records.history, name="course_history"),
+    path("history.csv", records.download_history, name="download_course_history"),
+    path("export.zip", records.export_course, name="export_course"),
+    path("erase/", records.students, name="erasable_students"),
+    path("erase/<int:student_id>/", records.erase, name="erase_student"),
     path("roster/", rosters.roster, name="roster"),
     path("roster/remove/", rosters.remove, name="remove_roster"),
     path("links/", student_links.links, name="student_links"),
@@ -106,6 +112,8 @@ upload_patterns = [
 
 urlpatterns = [
     path("", courses.home, name="home"),
+    path("history/", records.history, name="history"),
+    path("history.csv", records.download_history, name="download_history"),
     path("courses/<uuid:course_id>/", include(course_patterns)),
     path("upload/", uploads.upload, name="upload"),
     path("upload/type/", uploads.type_answers, name="type_answers"),

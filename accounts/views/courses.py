@@ -33,7 +33,7 @@ def course_settings(request: SignedInRequest, course_id: UUID) -> HttpResponse:
 @require_POST
 def delete_course(request: SignedInRequest, course_id: UUID) -> HttpResponse:
     course = course_to_change(request.user, course_id)
-    course.delete()
+    courses.delete_course(course, by=request.user)
     messages.success(request, f"{course} was deleted, with its exams and files.")
     return redirect("home")
 
@@ -44,7 +44,7 @@ def course_staff(request: SignedInRequest, course_id: UUID) -> HttpResponse:
     form = MemberForm(request.POST or None)
     if form.is_valid():
         try:
-            courses.set_role(course, **form.cleaned_data)
+            courses.set_role(course, by=request.user, **form.cleaned_data)
         except courses.LastTeacherError as error:
             form.add_error("role", str(error))
         else:
@@ -61,7 +61,7 @@ def remove_member(request: SignedInRequest, course_id: UUID, membership_id: UUID
     course = course_to_change(request.user, course_id)
     member = get_object_or_404(course.memberships, pk=membership_id).user
     try:
-        courses.set_role(course, user=member, role=None)
+        courses.set_role(course, user=member, role=None, by=request.user)
     except courses.LastTeacherError as error:
         messages.error(request, str(error))
         return redirect("course_staff", course.pk)

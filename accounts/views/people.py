@@ -50,7 +50,7 @@ def set_account_active(request: SignedInRequest, user_id: UUID, active: bool) ->
     person = get_object_or_404(User, pk=user_id)
     if person == request.user:
         raise PermissionDenied("Ask another admin to close your account.")
-    links.set_account_active(person, active=active)
+    links.set_account_active(person, active=active, by=request.user)
     messages.success(request, f"{person} can {'sign in again' if active else 'no longer sign in'}.")
     return redirect("people")
 

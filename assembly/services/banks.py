@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from assembly.bank_files import (
     MAX_ITEMS,
@@ -73,6 +74,7 @@ def confirm(upload: BankUpload, *, name: str, scaling: float = 1) -> ItemBank:
         if not upload.imported:
             merge_items(bank, file, source=f"Imported from {upload.name}")
             BankUpload.objects.filter(pk=upload.pk).update(bank=bank, imported=True)
+            record(Kind.BANK, f"{bank}: imported {upload}", by=upload.sender)
     return bank
 
 

@@ -12,6 +12,7 @@ from assembly.models import Calibration, Offer
 from assembly.offered import Candidate, candidates
 from assembly.services.banks import contents_of
 from assembly.services.calibrations import basis_of, offers_of
+from assembly.services.offers import source_bank
 from jobs.running import Attempt, JobError, JobTakenAwayError
 from scoring.engine import irt
 from scoring.engine.irt.overlay import DEVIATES
@@ -57,6 +58,7 @@ def calibrate(attempt: Attempt) -> None:
             [source.marks for source in sources],
             bank=old if any(not item.pilot for item in held.values()) else None,
             choices=[candidate.choices for _, candidate in first.values()],
+            same_questions=all(source_bank(offer.exam) == bank for offer in offers) and bool(bank),
             progress=attempt.report,
         )
     except irt.CalibrationError as error:
@@ -100,8 +102,8 @@ def _source(offer: Offer, offered: dict[str, Candidate], places: dict[str, int])
     ]
     own, points = mark(keyed, answers.responses), answers.responses.points
     # With neither a key nor points, nothing says who was right.
-    has_points = np.zeros(len(keyed), bool) if points is None else (~np.isnan(points)).any(axis=0)
-    own[:, ~has_points & [not question.accepted for question in keyed]] = np.nan
+    keyless = [i for i, question in enumerate(keyed) if not question.accepted]
+    own[:, [i for i in keyless if points is None or np.isnan(points[:, i]).all()]] = np.nan
     columns = {places[code.casefold()]: each for code, each in offered.items()}
     marks = np.full((len(own), len(places)), np.nan, np.float32)
     marks[:, list(columns)] = own[:, [each.question.number - 1 for each in columns.values()]]

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from assembly.bank_files import BankFile, BankItem
 from assembly.findings import Findings, ItemFinding, is_choice
@@ -51,7 +52,7 @@ def is_current(calibration: Calibration) -> bool:
 
 
 @transaction.atomic
-def accept(calibration: Calibration, *, chosen: Collection[str]) -> ItemBank:
+def accept(calibration: Calibration, *, chosen: Collection[str], user: User) -> ItemBank:
     """`chosen` has the IDs that enter the bank or take their new values. Repeating does nothing."""
     calibration = Calibration.objects.select_for_update().get(pk=calibration.pk)
     if calibration.bank_id:
@@ -75,7 +76,9 @@ def accept(calibration: Calibration, *, chosen: Collection[str]) -> ItemBank:
         for code, each in kept.items()
         if (new := each["new"])
     }
-    record_parameters(bank, estimates, source="; ".join(map(str, offers)))
+    source = "; ".join(map(str, offers))
+    record_parameters(bank, estimates, source=source)
+    record(Kind.BANK, f"{bank}: accepted the calibration of {source}", by=user)
     for offer in offers:
         _record_uses(bank, offer, kept)
     calibration.offers.update(state=Offer.State.ACCEPTED, bank=bank)

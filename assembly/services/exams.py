@@ -9,12 +9,14 @@ from uuid import UUID
 
 from django.db import transaction
 
+from accounts.audit import Kind, record
 from accounts.models import Course, User
 from assembly.bank_files import BankItem
 from assembly.gaps import usual_category
 from assembly.models import Form, ItemBank, ItemUse, Run
 from assembly.offered import EITHER
 from assembly.services.review import review
+from assembly.services.sharing import withheld
 from scoring.models import Exam
 from scoring.scales import Scale
 from scoring.services.importing import create_questions
@@ -60,7 +62,7 @@ def create_exam(
             reference=[(standard[i].a, standard[i].b, standard[i].c) for i in reference.items],
             questions=[None if item.pilot else (item.a, item.b, item.c) for item in items],
         ),
-        **_withheld(bank),
+        **withheld(bank),
     )
     topic = usual_category(contents)
     details = [{"topic": i.attributes.get(topic, "")[:100], "pilot": i.pilot} for i in items]
@@ -71,19 +73,8 @@ def create_exam(
     )
     used = bank.items.filter(position__in=positions).values_list("pk", flat=True)
     ItemUse.objects.bulk_create(ItemUse(sitting=sitting, item_id=pk) for pk in used)
+    record(Kind.BANK, f"{bank}: made the exam {sitting} of {run}", by=user)
     return exam
-
-
-@transaction.atomic
-def set_sharing(bank: ItemBank, **choices: bool) -> None:
-    """Consent that is withdrawn closes students' pages at once, in past exams too."""
-    ItemBank.objects.filter(pk=bank.pk).update(**choices)
-    bank.refresh_from_db()
-    Exam.objects.filter(sittings__bank=bank, sittings__from_forms=True).update(**_withheld(bank))
-
-
-def _withheld(bank: ItemBank) -> dict[str, bool]:
-    return {"text_withheld": not bank.students_see_text, "key_withheld": not bank.students_see_keys}
 
 
 def _lay_out(

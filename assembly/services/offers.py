@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.text import slugify
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from assembly.bank_files import MAX_LABEL_LENGTH
 from assembly.models import ItemBank, Offer
@@ -58,6 +59,8 @@ def make_offer(
     Offer.objects.update_or_create(
         exam=exam, defaults=fields | {"state": Offer.State.WAITING, "reply": ""}
     )
+    text = f"{exam}: offered {len(codes)} questions to an item bank"
+    record(Kind.EXPORT, text, by=user, course=exam.course)
 
 
 def revise(offer: Offer, *, codes: dict[int, str]) -> None:

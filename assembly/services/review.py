@@ -7,6 +7,7 @@ from itertools import chain
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from assembly.contents import Contents
 from assembly.engine.bank import Form as Items
@@ -127,6 +128,7 @@ def approve(run: Run, *, user: User, seen: str) -> None:
     run.frozen_bank = checked.contents.freeze(set(chain.from_iterable(checked.printed)))
     run.approved_at, run.approved_by = timezone.now(), user
     run.save(update_fields=["frozen_bank", "approved_at", "approved_by"])
+    record(Kind.BANK, f"{run.blueprint.bank}: approved {run}", by=user)
 
 
 def state_of(run: Run) -> str:

@@ -1,12 +1,14 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Prefetch, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import SignedInRequest
+from accounts.audit import Kind, record
 from assembly import charts
 from assembly.access import bank_to_change, bank_to_read, visible_banks
 from assembly.bank_files import bank_table
@@ -14,7 +16,7 @@ from assembly.forms.banks import BankNameForm, BankSharingForm, ReaderForm
 from assembly.item_table import item_table
 from assembly.models import Offer, Run
 from assembly.services.banks import contents_of
-from assembly.services.exams import set_sharing
+from assembly.services.sharing import set_reader, set_sharing
 from scoring.charts.style import figure_response
 from scoring.views.attachments import table_attachment
 
@@ -68,7 +70,7 @@ def bank_settings(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
     reader_form = ReaderForm(request.POST if adding else None)
     name_form = BankNameForm(None if adding else request.POST or None, initial={"name": bank.name})
     if reader_form.is_valid():
-        bank.readers.add(reader_form.cleaned_data["user"])
+        set_reader(bank, reader_form.cleaned_data["user"], may_read=True, user=request.user)
         return redirect("bank_settings", bank.pk)
     if name_form.is_valid():
         bank.name = name_form.cleaned_data["name"]
@@ -87,7 +89,7 @@ def bank_settings(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
 def share(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
     bank, form = bank_to_change(request.user, bank_id), BankSharingForm(request.POST)
     if form.is_valid():
-        set_sharing(bank, **form.cleaned_data)
+        set_sharing(bank, user=request.user, **form.cleaned_data)
         messages.success(request, "Teachers’ and students’ pages now follow these settings.")
     return redirect("bank_settings", bank.pk)
 
@@ -95,13 +97,16 @@ def share(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
 @require_POST
 def remove_reader(request: SignedInRequest, bank_id: UUID, user_id: UUID) -> HttpResponse:
     bank = bank_to_change(request.user, bank_id)
-    bank.readers.remove(*bank.readers.filter(pk=user_id))
+    for reader in bank.readers.filter(pk=user_id):
+        set_reader(bank, reader, may_read=False, user=request.user)
     return redirect("bank_settings", bank.pk)
 
 
 @require_POST
 def delete_bank(request: SignedInRequest, bank_id: UUID) -> HttpResponse:
     bank = bank_to_change(request.user, bank_id)
-    bank.delete()
+    with transaction.atomic():
+        bank.delete()
+        record(Kind.DELETION, f"Deleted the bank {bank}", by=request.user)
     messages.success(request, f"{bank} was deleted, with its blueprints and forms.")
     return redirect("banks")

@@ -72,7 +72,8 @@ def calibration(request: SignedInRequest, calibration_id: UUID) -> HttpResponse:
     calibration = calibration_to_review(request.user, calibration_id)
     if request.method == "POST":
         try:
-            bank = calibrations.accept(calibration, chosen=set(request.POST.getlist("chosen")))
+            chosen = set(request.POST.getlist("chosen"))
+            bank = calibrations.accept(calibration, chosen=chosen, user=request.user)
         except ChangeRefusedError as error:
             messages.error(request, str(error))
         else:

@@ -2,11 +2,13 @@ from itertools import zip_longest
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import SignedInRequest, require_admin
+from accounts.audit import Kind, record
 from assembly import charts
 from assembly.access import bank_to_change, bank_to_read
 from assembly.bank_files import BankItem
@@ -33,7 +35,10 @@ def item(request: SignedInRequest, bank_id: UUID, position: int) -> HttpResponse
         require_admin(request.user)
     form = ItemForm(request.POST or None, item=item, attribute_names=bank.attribute_names)
     if form.is_valid():
-        change_item(item, **form.values())
+        with transaction.atomic():
+            change_item(item, **form.values())
+            kind = Kind.KEY if "key" in form.changed_data else Kind.BANK
+            record(kind, f"{bank}: edited {item}", by=request.user)
         messages.success(request, f"{item} is saved. Approved forms keep it as it was.")
         return redirect("item", bank.pk, position)
     context = {

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import F
 
+from accounts.audit import Kind, record
 from accounts.models import Student, User
 from scoring.models import Exam, Sheet, Version
 from scoring.services.fitting import start_fit
@@ -16,13 +17,19 @@ from scoring.services.identities import (
 from scoring.sheets.gradebook import Person, match_people
 from scoring.sorting import sort_key
 
+CHANGES = {
+    "version": "its version",
+    "left_out": "whether it counts",
+    "extra_points": "its essay points",
+}
+
 
 class CorrectionError(Exception):
     """The message says why, in a teacher's words."""
 
 
 @transaction.atomic
-def identify(sheet: Sheet, *, identifier: str, name: str) -> None:
+def identify(sheet: Sheet, *, identifier: str, name: str, user: User) -> None:
     """Say whose sheet it is. The teacher's word outranks a name that differs from the roster's."""
     course = sheet.exam.course
     roster = list(course.students.filter(on_roster=True))
@@ -42,6 +49,7 @@ def identify(sheet: Sheet, *, identifier: str, name: str) -> None:
         update_fields=["student", "identifier", "identified", "name", "name_key", "identifier_key"]
     )
     forget_students_without_sheets(course)
+    _record(sheet, "changed whose it is", user)
 
 
 @transaction.atomic
@@ -60,9 +68,16 @@ def place(
     if exam.sheets.filter(pk=sheet.pk).exclude(**new).update(**new):
         Exam.objects.filter(pk=exam.pk).update(sheets_revision=F("sheets_revision") + 1)
         start_fit(exam, user=user)
+        changed = (name for name, value in new.items() if getattr(sheet, name) != value)
+        _record(sheet, "changed " + " and ".join(map(CHANGES.__getitem__, changed)), user)
 
 
 def admit_off_roster(exam: Exam) -> int:
     """Put the students of off-roster sheets on the roster, and say how many there were."""
     sheets = off_roster_sheets(exam).exclude(pk__in=duplicate_sheets(exam))
     return Student.objects.filter(pk__in=sheets.values("student")).update(on_roster=True)
+
+
+def _record(sheet: Sheet, change: str, user: User) -> None:
+    text = f"{sheet.exam}, sheet {sheet.pk} (row {sheet.file_row} of its file): {change}"
+    record(Kind.SHEETS, text, by=user, course=sheet.exam.course)

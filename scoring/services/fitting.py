@@ -5,6 +5,7 @@ from typing import Any, Unpack, cast
 import numpy as np
 from django.db import transaction
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from jobs import queueing
 from jobs.models import Job
@@ -44,12 +45,13 @@ def chosen_settings(exam: Exam) -> FitSettings:
 
 
 @transaction.atomic
-def delete_exam(exam: Exam) -> None:
+def delete_exam(exam: Exam, *, user: User) -> None:
     """Delete the exam, its files, and the students who had no other sheet."""
     Job.objects.filter(exam_study__fit__exam=exam).delete()
     if exam.job:
         exam.job.delete()
     exam.delete()
+    record(Kind.DELETION, f"Deleted the exam {exam}", by=user, course=exam.course)
     forget_students_without_sheets(exam.course)
 
 
@@ -84,8 +86,8 @@ def fit_exam(attempt: Attempt) -> None:
     for upload in exam.uploads.filter(state=Upload.State.CONFIRMED).order_by("created_at"):
         _import(upload, exam, attempt)
 
-    if not exam.sheets.exists():
-        raise JobError("The exam has no sheets yet. Upload them again.")
+    if not exam.sheets.filter(left_out=False).exists():
+        raise JobError("The exam has no sheets that count. Upload them again.")
     attempt.report(0.3, "Marking the sheets")
     key, settings = exam.keys.latest(), attempt.job.arguments["settings"]
     stored, frozen = load_sheets(exam, key), released_models(exam, key, settings)

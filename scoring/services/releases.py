@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from scoring.grading import Displayed, LetterGrade, display
 from scoring.models import Exam, Fit, Grade, KeyRevision, Release
@@ -164,4 +165,6 @@ def release(
     )
     exam.save(update_fields=["release"])
     issue_links(exam.course)
+    text = f"{exam}, {new}: {len(rows):,} grades by {new.get_counts_display().lower()}"
+    record(Kind.RELEASE, text, by=user, course=exam.course)
     return new

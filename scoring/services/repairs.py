@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts.audit import Kind, record
 from accounts.models import User
 from scoring.models import Exam, KeyRevision, Question
 from scoring.services.fitting import chosen_settings, released_models, score_part, start_fit
@@ -132,4 +133,5 @@ def repair(
     revision = propose(exam.keys.latest(), question, action=action, accepted=accepted)
     revision.reason, revision.author = reason, user
     revision.save()
+    record(Kind.KEY, f"{exam}, {revision.change}", by=user, course=exam.course)
     start_fit(exam, user=user)

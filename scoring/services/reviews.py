@@ -3,11 +3,15 @@
 from itertools import groupby
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.models import Student
+from accounts.audit import Kind, record
+from accounts.models import Student, User
 from scoring.models import Exam, ReviewRequest
 from scoring.student_account import Line
+
+SHOWN = {"everyone_sat": "each question", "shows_text": "its text", "shows_key": "its key"}
 
 
 def ask_for_review(student: Student, line: Line, *, message: str) -> None:
@@ -41,3 +45,11 @@ def group_requests(exam: Exam) -> list[dict[str, Any]]:
             }
         )
     return sorted(groups, key=lambda group: -group["open"])
+
+
+@transaction.atomic
+def set_sharing(exam: Exam, *, user: User, **choices: Any) -> None:
+    """What students' pages show beyond the grade, and until when they take requests."""
+    Exam.objects.filter(pk=exam.pk).update(**choices)
+    shown = ", ".join(["grades", *(text for name, text in SHOWN.items() if choices[name])])
+    record(Kind.ACCESS, f"{exam}: students’ pages show {shown}", by=user, course=exam.course)

@@ -11,6 +11,7 @@ from django.db.models import Min, QuerySet
 from django.db.models.functions import Now
 from django.template.loader import render_to_string
 
+from accounts.audit import Kind, record
 from accounts.models import Course, Student, User
 from jobs import queueing
 from jobs.models import Job
@@ -42,9 +43,10 @@ def current_links(course: Course) -> QuerySet[StudentLink]:
 
 
 @transaction.atomic
-def replace_links(course: Course, students: Iterable[Student] | QuerySet[Student]) -> None:
+def replace_links(course: Course, students: Iterable[Student], *, user: User) -> None:
     """The old links stop working at once."""
-    StudentLink.objects.filter(student__course=course, student__in=students).delete()
+    count, _ = StudentLink.objects.filter(student__course=course, student__in=students).delete()
+    record(Kind.ACCESS, f"Replaced {count:,} of the students’ links", by=user, course=course)
     issue_links(course)
 
 
@@ -61,6 +63,7 @@ def start_mailing(course: Course, *, address: str, user: User) -> None:
     Course.objects.select_for_update().get(pk=course.pk)
     if not course.jobs.filter(task=MAIL_TASK, state__in=Job.ACTIVE).exists():
         queueing.submit(MAIL_TASK, queue="fits", owner=user, course=course, address=address)
+        record(Kind.EXPORT, "Mailed students their links", by=user, course=course)
 
 
 def mail_links(attempt: Attempt) -> None:

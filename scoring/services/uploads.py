@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F
 
+from accounts.audit import Kind, record
 from accounts.courses import create_course
 from accounts.models import Course, User
 from scoring.models import Exam, OriginalFile, Upload
@@ -88,6 +89,7 @@ def confirm(upload: Upload, *, title: str = "", course: Course | str = "") -> Ex
     upload.state = Upload.State.CONFIRMED
     upload.save(update_fields=["course", "exam", "state"])
     Exam.objects.filter(pk=upload.exam.pk).update(sheets_revision=F("sheets_revision") + 1)
+    record(Kind.SHEETS, f"Added sheets to {upload.exam}", by=upload.sender, course=upload.course)
     start_fit(upload.exam, user=upload.sender)
     return upload.exam
 
@@ -95,6 +97,8 @@ def confirm(upload: Upload, *, title: str = "", course: Course | str = "") -> Ex
 def read_again(exam: Exam, *, user: User) -> Upload:
     """A fresh draft of the exam's first files, to be previewed with other decisions or a map."""
     first = exam.uploads.earliest("created_at")
+    if not first.files.exists():
+        raise SheetError("The file was deleted when a student was erased. Upload it again.")
     draft = Upload(sender=user, course=exam.course, name=first.name, decisions=first.decisions)
     _read(draft, first.contents())
     with transaction.atomic():

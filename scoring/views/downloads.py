@@ -7,17 +7,16 @@ from django.views.decorators.http import require_safe
 from accounts.access import SignedInRequest
 from scoring import sheets
 from scoring.access import current_fit, exam_to_read, original_files
-from scoring.score_table import HEADER, rounded
+from scoring.score_table import score_rows
 from scoring.views.attachments import attachment, table_attachment
 
 
 @require_safe
 def scores(request: SignedInRequest, exam_id: UUID, extension: str) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
-    fit = current_fit(exam)
-    header = (*HEADER, "points", "possible") if fit.has_own_points else HEADER
-    rows = fit.scores.order_by("sheet").values_list("sheet__identifier", "sheet__name", *header[2:])
-    return table_attachment(header, rounded(rows), name=f"{exam} scores", extension=extension)
+    return table_attachment(
+        *score_rows(current_fit(exam)), name=f"{exam} scores", extension=extension
+    )
 
 
 @require_safe

@@ -76,7 +76,7 @@ def rescore(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
 @require_POST
 def delete_exam(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     exam = exam_to_change(request.user, exam_id)
-    fitting.delete_exam(exam)
+    fitting.delete_exam(exam, user=request.user)
     messages.success(request, f"{exam} was deleted, with its files and scores.")
     return redirect(exam.course)
 

@@ -7,21 +7,13 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import SignedInRequest
 from scoring.access import exam_to_read, release_of
+from scoring.grading import GRADE_COLUMNS
 from scoring.services import releases
 from scoring.student_table import search_text, sheet_matches
 from scoring.views.attachments import table_attachment
 from scoring.views.frame import exam_context
 
 PAGE_SIZE = 50
-COLUMNS = {
-    "student": "identifier",
-    "name": "name",
-    "score": "value",
-    "out_of": "out_of",
-    "percent": "percent",
-    "grade": "letter",
-    "number_correct": "score__number_correct",
-}
 
 
 @require_safe
@@ -48,7 +40,7 @@ def release(request: SignedInRequest, exam_id: UUID, number: int) -> HttpRespons
 @require_safe
 def download(request: SignedInRequest, exam_id: UUID, number: int, extension: str) -> HttpResponse:
     exam = exam_to_read(request.user, exam_id)
-    rows = release_of(exam, number).grades.order_by("pk").values_list(*COLUMNS.values())
+    rows = release_of(exam, number).grades.order_by("pk").values_list(*GRADE_COLUMNS.values())
     return table_attachment(
-        list(COLUMNS), rows, name=f"{exam} grades {number}", extension=extension
+        list(GRADE_COLUMNS), rows, name=f"{exam} grades {number}", extension=extension
     )

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.access import SignedInRequest, require_teacher
 from scoring.access import exam_to_change, exam_to_read
 from scoring.forms.students import ReplyForm, SharingForm
-from scoring.models import Exam
-from scoring.services.reviews import group_requests, requests_about
+from scoring.services.reviews import group_requests, requests_about, set_sharing
 from scoring.views.frame import exam_context
 
 
@@ -23,7 +22,7 @@ def sharing(request: SignedInRequest, exam_id: UUID) -> HttpResponse:
     form.withhold(exam)
     if form.is_valid():
         require_teacher(request.user, exam.course)
-        Exam.objects.filter(pk=exam.pk).update(**form.cleaned_data)
+        set_sharing(exam, user=request.user, **form.cleaned_data)
         messages.success(request, "Students’ pages now follow these settings.")
         return redirect("sharing", exam.pk)
     context = {

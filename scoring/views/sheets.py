@@ -55,7 +55,7 @@ def identify(request: SignedInRequest, exam_id: UUID, sheet_id: int) -> HttpResp
     sheet, form = get_object_or_404(exam.sheets, pk=sheet_id), IdentityForm(request.POST)
     if not form.is_valid():
         return _sheet_page(request, exam, sheet, identity=form)
-    corrections.identify(sheet, **form.cleaned_data)
+    corrections.identify(sheet, user=request.user, **form.cleaned_data)
     messages.success(request, f"The sheet is now {sheet}’s. Its answers are unchanged.")
     return redirect("sheets", exam.pk)
 

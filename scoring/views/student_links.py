@@ -5,7 +5,6 @@ import segno
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import SignedInRequest, course_to_change
 from jobs.views import job_context
 from scoring.services import student_links
-from scoring.student_table import search_text
+from scoring.student_table import search_text, student_matches
 from scoring.views.attachments import table_attachment
 
 PAGE_SIZE = 50
@@ -25,9 +24,7 @@ SLIPS_A_PAGE = 400
 @require_safe
 def links(request: SignedInRequest, course_id: UUID) -> HttpResponse:
     course, search = course_to_change(request.user, course_id), search_text(request.GET)
-    found = student_links.current_links(course).filter(
-        Q(student__name__icontains=search) | Q(student__identifier__icontains=search)
-    )
+    found = student_links.current_links(course).filter(student_matches(search, "student__"))
     context = {
         **job_context(request.user, student_links.latest_mailing(course)),
         "course": course,
@@ -89,7 +86,9 @@ def revoke(
 ) -> HttpResponse:
     course = course_to_change(request.user, course_id)
     student = None if student_id is None else get_object_or_404(course.students, pk=student_id)
-    student_links.replace_links(course, [student] if student else course.students.all())
+    student_links.replace_links(
+        course, [student] if student else course.students.all(), user=request.user
+    )
     whose = f"{student}’s old link no longer works" if student else "The old links no longer work"
     messages.success(request, f"{whose}. Hand out the new one{'' if student else 's'} below.")
     return redirect("student_links", course.pk)

@@ -6,16 +6,8 @@ import uuid
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
 
-from accounts import links
-from accounts.models import AccessLink
-from assembly.services import banks, offers, review
-from assembly.services.calibrations import start_calibration
-from scoring.services import releases, uploads
-from tests.cast import exam_of_forms, make_run, study_lengths_quickly
-from tests.item_pool import sheets_for
-from tests.scoring.actions import add_sheets
+from tests.site_map import ROUTES, address, furnish
 
 # Who gets in, by the name of the address.
 RULES = {
@@ -24,7 +16,7 @@ RULES = {
     "signed in": """home upload type_answers try_sample template new_course
         account_change_password banks""",
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
-        import_bank try_sample_bank offer decline_offer calibration""",
+        import_bank try_sample_bank offer decline_offer calibration history download_history""",
     "staff": """course exam students download_scores download_original exam_chart question
         question_chart job_progress exam_study start_exam_study exam_study_chart norm norm_chart
         exam_report questions grid download_grid sheets sheet grades advice release
@@ -34,7 +26,8 @@ RULES = {
         describe_question repair topics upload_to_exam type_for_exam type_for_course admit_students
         identify_sheet place_sheet draft_grades gradebook roster remove_roster
         student_links download_links slips mail_links revoke_links revoke_link reply choose_forms
-        offer_questions withdraw_offer""",
+        offer_questions withdraw_offer course_history download_course_history export_course
+        erasable_students erase_student""",
     "student or staff": "student_home student_exam what_if student_question",
     "sender": "preview discard_upload mark_columns map_template",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress
@@ -60,70 +53,16 @@ REFUSALS = {
     "bank admin": {"assistant": 403, "teacher": 404, "outsider": 404},
     "bank sender": {"assistant": 404, "teacher": 404, "outsider": 404},
 }
-CHARTS = {"run_chart": "overlap", "study_chart": "shares", "exam_study_chart": "bias"}
-
-
-def routes(resolver=None, parameters=()):
-    for entry in (resolver or get_resolver()).url_patterns:
-        names = (*parameters, *entry.pattern.converters)
-        if isinstance(entry, URLResolver):
-            yield from routes(entry, names)
-        else:
-            yield entry.name, names
-
-
-ROUTES = dict(routes())
 
 
 @pytest.fixture
-def arguments(exam, teacher, assistant, admin, run, as_user):
-    releases.release(exam, seen=str(exam.fit_id), counts="sum", scale=[], note="", user=teacher)
-    exam.everyone_sat = True
-    exam.save(update_fields=["everyone_sat"])
-    bank = run.blueprint.bank
+def arguments(exam, teacher, assistant, admin, bank):
     bank.readers.add(assistant)
-    study_lengths_quickly(bank, admin)
-    file = uploads.NamedFile("bank.csv", b"id,a,b\nI1,1,0\n")
-    path = links.issue_link(links.Purpose.INVITATION, email="new@example.edu")
-    offers.make_offer(exam, bank=None, codes={1: "A", 2: "B"}, note="", user=teacher)
-    calibration = start_calibration(exam.offer, pooled=[], bank=None, name="New", user=admin)
-    review.approve(approved := make_run(bank, admin), user=admin, seen=review.state_of(approved))
-    of_forms = exam_of_forms(approved, exam.course, teacher)
-    parameters = {item.code: (item.a, item.b, item.c) for item in bank.items.all()}
-    add_sheets(as_user(teacher), of_forms, sheets_for(of_forms, parameters, 6))
-    return {
-        "offer_id": exam.offer.pk,
-        "calibration_id": calibration.pk,
-        # By the name of the address, where it needs something else.
-        "exam_from_forms": {"run_id": approved.pk},
-        "conversions": {"exam_id": of_forms.pk},
-        "download_conversions": {"exam_id": of_forms.pk},
-        "course_id": exam.course_id,
-        "exam_id": exam.pk,
-        "job_id": exam.job_id,
-        "upload_id": uploads.receive_sample(teacher).pk,
-        "membership_id": assistant.memberships.get().pk,
-        "user_id": assistant.pk,
-        "link_id": AccessLink.objects.get().pk,
-        "token": path.split("/")[-2],
-        "number": 1,
-        "extension": "csv",
-        "file_id": exam.uploads.get().files.get().pk,
-        "sheet_id": exam.sheets.first().pk,
-        "bank_id": bank.pk,
-        "bank_upload_id": banks.receive(sender=admin, file=file, bank=None).pk,
-        "blueprint_id": run.blueprint_id,
-        "run_id": run.pk,
-        "position": run.forms.get(number=1).items[0],
-        "index": 0,
-        "student_id": exam.sheets.first().student_id,
-        "kind": "benefit",
-    }
+    return furnish(exam, bank, teacher=teacher, assistant=assistant, admin=admin)
 
 
 def visit(client, name, arguments):
-    arguments = arguments | {"name": CHARTS.get(name, "impact")} | arguments.get(name, {})
-    url = reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
+    url = address(name, arguments)
     # Undone afterwards, so that there is always something to leak or destroy.
     with transaction.atomic():
         response = client.get(url)

@@ -1,0 +1,126 @@
+"""Every address of the application, and data that gives each one something to show.
+
+`python -m tests.site_map` fills the database in SCOREWRIGHT_DATA_DIR and lists the addresses.
+"""
+
+import json
+
+import django
+
+if __name__ == "__main__":
+    django.setup()
+
+from django.core.management import call_command
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from accounts import links
+from accounts.courses import create_course, set_role
+from assembly.services import banks, offers, review
+from assembly.services.calibrations import start_calibration
+from scoring.services import releases, uploads
+from scoring.services.studies import start_study
+from tests import cast
+from tests.item_pool import sheets_for
+
+CHARTS = {"run_chart": "overlap", "study_chart": "shares", "exam_study_chart": "bias"}
+
+
+def _routes(resolver, parameters=()):
+    for entry in resolver.url_patterns:
+        names = (*parameters, *entry.pattern.converters)
+        if isinstance(entry, URLResolver):
+            yield from _routes(entry, names)
+        else:
+            yield entry.name, names
+
+
+ROUTES = dict(_routes(get_resolver()))
+
+
+def address(name, arguments):
+    arguments = arguments | {"name": CHARTS.get(name, "impact")} | arguments.get(name, {})
+    return reverse(name, kwargs={key: arguments[key] for key in ROUTES[name]})
+
+
+def furnish(exam, bank, *, teacher, assistant, admin, students_a_form=6, **request):
+    """The arguments of `address`, around a scored exam and a bank."""
+    releases.release(exam, seen=str(exam.fit_id), counts="optimal", scale=[], note="", user=teacher)
+    exam.everyone_sat = True
+    exam.save(update_fields=["everyone_sat"])
+    codes = {number: f"ID{number}" for number in exam.questions.values_list("number", flat=True)}
+    offers.make_offer(exam, bank=None, codes=codes, note="", user=teacher)
+    calibration = start_calibration(exam.offer, pooled=[], bank=None, name="New", user=admin)
+
+    draft, approved = (cast.make_run(bank, admin, **request) for _ in range(2))
+    review.approve(approved, user=admin, seen=review.state_of(approved))
+    approved.refresh_from_db()
+    of_forms = cast.exam_of_forms(approved, exam.course, teacher)
+    parameters = {code: abc for code, *abc in bank.items.values_list("code", *"abc")}
+    sheets = uploads.NamedFile("final.csv", sheets_for(of_forms, parameters, students_a_form))
+    uploads.confirm(uploads.receive(sender=teacher, sheet=sheets, exam=of_forms))
+    cast.study_lengths_quickly(bank, admin)
+
+    invitation = links.issue_link(links.Purpose.INVITATION, email="new@example.edu")
+    token = invitation.split("/")[-2]
+    items = uploads.NamedFile("bank.csv", b"id,a,b\nI1,1,0\n")
+    return {
+        "course_id": exam.course_id,
+        "exam_id": exam.pk,
+        "job_id": exam.job_id,
+        "upload_id": uploads.receive_sample(teacher).pk,
+        "membership_id": assistant.memberships.get(course=exam.course).pk,
+        "user_id": assistant.pk,
+        "link_id": links.find_link(token).pk,
+        "token": token,
+        "number": 1,
+        "extension": "csv",
+        "file_id": exam.uploads.get().files.get().pk,
+        "sheet_id": exam.sheets.first().pk,
+        "student_id": exam.sheets.first().student_id,
+        "kind": "benefit",
+        "offer_id": exam.offer.pk,
+        "calibration_id": calibration.pk,
+        "bank_id": bank.pk,
+        "bank_upload_id": banks.receive(sender=admin, file=items, bank=None).pk,
+        "blueprint_id": draft.blueprint_id,
+        "run_id": draft.pk,
+        "position": draft.forms.get(number=1).items[0],
+        "index": 0,
+        # By the name of the address, where it needs something else.
+        "exam_from_forms": {"run_id": approved.pk},
+        "conversions": {"exam_id": of_forms.pk},
+        "download_conversions": {"exam_id": of_forms.pk},
+    }
+
+
+def readable(arguments, user):
+    """By name, each address that answers a GET with content, and that content's type."""
+    client = Client(headers={"Host": "127.0.0.1"})
+    client.force_login(user)
+    found = {}
+    for name in ROUTES:
+        path = address(name, arguments) + ("?action=all" if name == "repair" else "")
+        if (response := client.get(path)).status_code == 200:
+            whole = response.content.startswith(b"<!doctype")
+            found[name] = path, "page" if whole else response["Content-Type"].split(";")[0]
+    return found
+
+
+def main():
+    call_command("migrate", verbosity=0)
+    call_command("collectstatic", interactive=False, verbosity=0)
+    admin, assistant = cast.make_user("Ada Admin", is_admin=True), cast.make_user("Asha Assistant")
+    course = create_course(name="Biology", teacher=admin)
+    set_role(course, user=assistant, role="assistant")
+    exam, bank = cast.make_exam(course, admin), banks.create_sample_bank()
+    bank.refresh_from_db()
+    start_study(exam.fit, kind="benefit", user=admin)
+    arguments = furnish(exam, bank, teacher=admin, assistant=assistant, admin=admin)
+    print(
+        json.dumps([path for path, kind in readable(arguments, admin).values() if kind == "page"])
+    )
+
+
+if __name__ == "__main__":
+    main()
