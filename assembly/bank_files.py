@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from assembly.engine.bank import Bank
 from scoring.sheets import SheetError
 from scoring.sheets.phrases import column_name, quoted
 from scoring.sheets.rows import read_table
+from scoring.sheets.vocabulary import gives_units
 
 MAX_ITEMS = 50_000
 PARAMETER_RANGES = {"a": (0.001, 20.0), "b": (-20.0, 20.0), "c": (0.0, 0.99)}
@@ -76,19 +78,23 @@ def read_bank(data: bytes) -> BankFile:
     """Raises SheetError, naming the row and column, for anything that is not a sound bank."""
     table = read_table(data)
     rows = [
-        (n, [cell.strip() for cell in row])
+        # An é that was stored as e and an accent would otherwise make a topic of its own.
+        (n, [unicodedata.normalize("NFC", cell.strip()) for cell in row])
         for n, row in enumerate(table.rows, 1)
         if "".join(row).strip()
     ]
     start, columns = find_header(rows)
     headings, body = rows[start][1], rows[start + 1 :]
+    notes = list(table.notes)
+    if body and gives_units(body[0][1]):
+        notes.append(f"Skipped row {body.pop(0)[0]}: it gives units.")
     if not body:
         raise SheetError("The bank has no items. Add a row for each one under the header.")
     if len(body) > MAX_ITEMS:
         raise SheetError(f"A bank holds at most {MAX_ITEMS:,} items. Split the file.")
     attributes = attribute_columns(headings, columns)
 
-    items, first_row, notes = [], dict[str, int](), list(table.notes)
+    items, first_row = [], dict[str, int]()
     errors = {}
     for number, cells in body:
         row = _Row(number, cells, headings, columns)

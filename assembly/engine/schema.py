@@ -1,6 +1,7 @@
 """Turns the JSON of docs/assembly-requests.md into a Request, or says what is wrong with it."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -57,7 +58,8 @@ def load_request(text: bytes) -> dict[str, Any]:
         raise wrong(data, "The request", "an object in curly brackets")
     if _nests_deeper(data, MAX_DEPTH):
         raise too_deep
-    return data
+    # The bank's path names a file, so it stays as it is spelled.
+    return {key: value if key == "bank" else _composed(value) for key, value in data.items()}
 
 
 def parse_request(data: Any, bank: Bank) -> Request:
@@ -108,6 +110,15 @@ def _nests_deeper(value: Any, depth: int) -> bool:
         return False
     entries = value.values() if isinstance(value, dict) else value
     return depth == 0 or any(_nests_deeper(entry, depth - 1) for entry in entries)
+
+
+def _composed(value: Any) -> Any:
+    """With é as one character wherever it was stored as two, as a bank's cells have it."""
+    if isinstance(value, dict):
+        return {_composed(key): _composed(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(_composed, value))
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _check_goals(data: Mapping[str, Any]) -> None:

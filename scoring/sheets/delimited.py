@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import charset_normalizer
 
 from .answer_sheet import SheetError
-from .limits import MAX_CELL_LENGTH, check_shape
+from .limits import MAX_CELL_LENGTH, MAX_ROW_LENGTH, check_shape
 
 # In order of preference: a short file in UTF-8 is often valid Windows-1252 as well.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 # Commas also stand in names and decimals, so they need more evidence than the others.
 _DELIMITER_WEIGHTS = {",": 1.0, "\t": 1.6, ";": 1.5, "|": 1.0}
 _SAMPLE_LENGTH = 65_536
+_CODE_FENCE = re.compile(r"```\w*")
 _DELIMITER_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
@@ -52,15 +54,14 @@ def _evidence(sample: str, delimiter: str) -> float:
 
 
 def _split(text: str, delimiter: str) -> list[list[str]]:
-    # Without `strict`, a stray quotation mark would swallow the rows below it unnoticed.
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
     rows: list[list[str]] = []
+    # Without `strict`, a stray quotation mark would swallow the rows below it unnoticed.
+    reader = csv.reader(_lines(text, rows), delimiter=delimiter, skipinitialspace=True, strict=True)
     width = 0
     try:
         for row in reader:
-            rows.append(row)
+            # A table that is copied from a chat comes between two such lines.
+            rows.append([] if len(row) == 1 and _CODE_FENCE.fullmatch(row[0]) else row)
             if len(row) > width or len(rows) % 1_000 == 0:
                 width = max(width, len(row))
                 check_shape(len(rows), width)
@@ -72,3 +73,19 @@ def _split(text: str, delimiter: str) -> list[list[str]]:
         ) from error
     check_shape(len(rows), width)
     return rows
+
+
+def _lines(text: str, rows: list[list[str]]) -> Iterator[str]:
+    """The lines, but only so many characters for each of `rows`, which csv builds whole."""
+    # StringIO would take four bytes for each character.
+    file = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=None)
+    done = length = 0
+    while line := file.readline(MAX_ROW_LENGTH + 1):
+        length = len(line) + (length if len(rows) == done else 0)
+        done = len(rows)
+        if length > MAX_ROW_LENGTH:
+            raise SheetError(
+                f"Row {done + 1} holds more than {MAX_ROW_LENGTH:,} characters. "
+                "Check that this is the right file, and that each row has a line of its own."
+            )
+        yield line

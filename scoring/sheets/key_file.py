@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
+from string import digits
 
 from .answer_sheet import SheetError
 from .cells import is_letters, plain_form
 from .key_shapes import split_versions
+from .limits import check_key_size
 from .phrases import listed, named, quoted
 from .rows import read_table
 from .vocabulary import Role, folded, is_key_label, names_a_question, role_of
 
-_NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)\s*[.):=\-\s]\s*([^\W\d].*|(?<=\s)\d)")
-_NUMBERED_ANSWER = re.compile(r"\b([^\W\d]*\d+)\s*[.):=\-]?\s*([A-Za-z]+)\b[\s,;]*")
+_NUMBERED_LINE = re.compile(r"([^\W\d]* ?\d+)(?:\s*+[.):=\-]|\s)\s*+([^\W\d].*|(?<=\s)\d)")
+_NUMBERED_ANSWER = re.compile(r"\b([^\W\d]*\d+)\s*+[.):=\-]?\s*+([A-Za-z]+)\b[\s,;]*")
 _VERSION_LINE = re.compile(r"\w+ \w ?[:= ] ?[A-H][A-H ]{3}")
 _ANSWER_HEADING = re.compile(
     "correct|response|antwort|reponse|respuesta|resposta|risposta|antwoord"
@@ -68,10 +71,11 @@ class KeyFile:
                 f"The key file has no answer for {named('question', missing)}. "
                 "Give it one for each question, labelled as in the sheet."
             )
+        in_sheet = set(wanted)
         if extra := [
             quoted(label)
             for label, name in zip(self.labels, own, strict=True)
-            if name not in wanted and answers[name]
+            if name not in in_sheet and answers[name]
         ]:
             raise SheetError(
                 f"The key file has {named('question', extra)}, which the sheet does not. "
@@ -83,9 +87,14 @@ class KeyFile:
 def _comparable(own: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], list[str]]:
     """Both lists of labels, cut down to their numbers if that is what tells questions apart."""
     sides = [[folded(plain_form(label)) for label in labels] for labels in (own, wanted)]
-    if all(len({re.sub(r"\d+$", "", label) for label in side}) == 1 for side in sides):
-        sides = [[re.sub(r"^.*?0*(\d+)$", r"\1", label) for label in side] for side in sides]
+    if all(len({label.rstrip(digits) for label in side}) == 1 for side in sides):
+        sides = [list(map(_last_number, side)) for side in sides]
     return sides[0], sides[1]
+
+
+def _last_number(label: str) -> str:
+    number = label[len(label.rstrip(digits)) :]
+    return (number.lstrip("0") or "0") if number else label
 
 
 def _check_each_is_listed_once(labels: Sequence[str], names: list[str]) -> None:
@@ -105,6 +114,7 @@ def read_key_file(data: bytes) -> KeyFile:
         table = read_table(data)
     except SheetError as error:
         raise SheetError(f"The key file cannot be read. {error}") from error
+    check_key_size(table.rows, "key file")
     notes = tuple(f"Key file: {note}" for note in table.notes)
     rows = _trimmed(table.rows)
     versions = {name: _understand(_trimmed(own)) for name, own in split_versions(rows).items()}
@@ -115,8 +125,7 @@ def read_key_file(data: bytes) -> KeyFile:
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:
     """The rows without empty rows and columns, or a title, as a rectangle."""
     rows = [cells for row in rows if any(cells := [cell.strip() for cell in row])]
-    while len(rows) > 1 and _is_title(rows[0]):
-        del rows[0]
+    rows = list(dropwhile(_is_title, rows)) or rows[-1:]
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     return [[row[column] if column < len(row) else "" for column in used] for row in rows]
 

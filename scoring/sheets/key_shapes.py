@@ -4,6 +4,7 @@ import re
 
 from .answer_sheet import SheetError
 from .cells import plain_form
+from .limits import check_versions
 from .phrases import quoted
 from .version_keys import version_in_label, version_name
 from .vocabulary import Role, is_key_label, names_a_question, role_of
@@ -18,6 +19,7 @@ def split_versions(rows: Rows) -> dict[str, Rows]:
     """Empty unless the file names its versions."""
     keys = _by_version_column(rows) or _by_column(rows) or _by_row(rows)
     names = [name for name, _ in keys]
+    check_versions(len(names))
     if repeated := [name for name in names if names.count(name) > 1]:
         raise SheetError(
             f"The key file has version {quoted(repeated[0])} more than once. Keep one key for it."
@@ -45,6 +47,7 @@ def _by_version_column(rows: Rows) -> list[tuple[str, Rows]]:
     header, *body = (row[:column] + row[column + 1 :] for row in rows)
     if len(set(names)) < len(names) and len(header) <= 3:
         # A line for each version and question.
+        check_versions(len(set(names)))
         pairs = list(zip(names, body, strict=True))
         return [
             (name, [header, *(row for own, row in pairs if own == name)])

@@ -6,11 +6,9 @@ from .answer_sheet import SheetError
 from .delimited import read_delimited
 from .limits import MAX_CELL_LENGTH, check_file_size
 from .phrases import column_name
-from .workbook import read_workbook
+from .workbook import WORKBOOK_SIGNATURES, read_workbook
 
-_ZIP_SIGNATURE = b"PK\x03\x04"
 _OTHER_SIGNATURES = {
-    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or one with a password",
     b"%PDF-": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -30,7 +28,7 @@ class Table:
 
 
 def read_rows(data: bytes) -> list[list[str]]:
-    """The cells of a CSV, TSV or xlsx file, which is judged by its content.
+    """The cells of a text file or workbook, which is judged by its content.
 
     `rows[i]` is the row that a spreadsheet numbers i + 1, so empty rows stay. Rows can differ in
     length, and cells keep any spaces at their end.
@@ -44,22 +42,30 @@ def read_table(data: bytes) -> Table:
     for signature, kind in _OTHER_SIGNATURES.items():
         if data.startswith(signature):
             raise SheetError(f"This file is {kind}. Save the table as plain xlsx or CSV.")
-    if data.startswith(_ZIP_SIGNATURE):
+    if data.startswith(WORKBOOK_SIGNATURES):
         table = Table(*read_workbook(data))
     else:
         rows, text = read_delimited(data)
         table = Table(rows, text=text)
     if not any(cell.strip() for row in table.rows for cell in row):
         raise SheetError("The file is empty. Check that it was saved, and choose it again.")
-    _check_cell_lengths(table.rows)
+    _check_cells(table.rows)
     return table
 
 
-def _check_cell_lengths(rows: list[list[str]]) -> None:
+def _check_cells(rows: list[list[str]]) -> None:
     for number, row in enumerate(rows, start=1):
-        # Joining a row is several times quicker than measuring each of its cells.
-        if len("".join(row)) > MAX_CELL_LENGTH and len(cell := max(row, key=len)) > MAX_CELL_LENGTH:
+        # Joining a row is several times quicker than looking at each of its cells.
+        joined = "".join(row)
+        if len(joined) > MAX_CELL_LENGTH and len(cell := max(row, key=len)) > MAX_CELL_LENGTH:
             raise SheetError(
                 f"Row {number}, column {column_name(row.index(cell))} holds more than "
                 f"{MAX_CELL_LENGTH:,} characters. Shorten that cell."
+            )
+        # PostgreSQL cannot store this character.
+        if "\0" in joined:
+            column = next(column for column, cell in enumerate(row) if "\0" in cell)
+            raise SheetError(
+                f"Row {number}, column {column_name(column)} holds an invisible character (NUL) "
+                "that cannot be stored. Type that cell again."
             )

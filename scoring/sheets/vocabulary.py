@@ -6,6 +6,7 @@ against `folded` text.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import Enum, auto
 
 
@@ -106,7 +107,9 @@ _KEY = (
     "|bonnes? reponses?|respuestas? correctas?|gabarito|chiave|soluzion[ei]|sleutel|facit"
 )
 _KEY_LABEL = re.compile(
-    rf"(?:{_KEY})(?: ?(?:version |form )?(?:\d{1, 3}|\b[a-z]))?|(?:version|form) \w key"
+    rf"(?:{_KEY})(?: (?:version |form )?[a-z])?|(?:version|form) \w key"
+    # "Answer 1" may head a question and "Solution 1" answer one, but "KEY 1" is a version's key.
+    rf"|(?:answer )?key ?\d{{1,3}}|(?:{_KEY}) (?:version|form) ?\d{{1,3}}"
 )
 _SUMMARY_LABEL = re.compile(
     r"(?:(?:class|overall|group|grand|item|question|section) )?"
@@ -125,6 +128,11 @@ _POINTS_LABEL = re.compile(
 _ESSAY = re.compile(
     r"(?:essays?|bonus|extra credit|written|free response|open question|aufsatz|redaction|ensayo)"
     r"(?: \d+)?(?: points| score)?"
+)
+_UNIT = re.compile(
+    r"[(\[]?(?:in )?(?:%|percent|points?|pts?|marks?|punkte|puntos|pontos|punti|punten|poäng"
+    r"|logits?|words|sec(?:ond)?s?|min(?:ute)?s|ms|(?:hh?:)?mm:ss)\.?[)\]]?|[(\[](?:s|min)[)\]]",
+    re.IGNORECASE,
 )
 _ROW_LABEL = re.compile(
     f"{_KEY_LABEL.pattern}|{_SUMMARY_LABEL.pattern}|{_POINTS_LABEL.pattern}|max|min"
@@ -160,6 +168,12 @@ def is_key_label(text: str) -> bool:
 def is_row_label(text: str) -> bool:
     """Whether text marks a row as a key or a summary, such as "Average"."""
     return bool(_ROW_LABEL.fullmatch(folded(text)))
+
+
+def gives_units(cells: Iterable[str]) -> bool:
+    """Whether a row holds nothing but units, such as "pts" or "(%)"."""
+    filled = list(filter(None, cells))
+    return bool(filled) and all(map(_UNIT.fullmatch, filled))
 
 
 def is_points_label(text: str) -> bool:

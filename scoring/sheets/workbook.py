@@ -1,120 +1,83 @@
-"""Rows from an xlsx workbook."""
+"""Rows from an xlsx, xls or ods workbook.
+
+calamine allocates a worksheet's whole rectangle and copies a shared text into every cell that
+uses it, so a few kilobytes can ask for any amount of memory, and a failed allocation ends the
+process. It therefore runs in a process of its own, with limits on memory and time.
+"""
 
 import io
-import re
+import json
+import subprocess
+import sys
+import tempfile
+import threading
 import zipfile
-import zlib
-from collections.abc import Iterator
-from functools import reduce
-from typing import IO
+from collections.abc import Generator
+from contextlib import closing
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
-
+from . import limits, workbook_process
 from .answer_sheet import SheetError
-from .limits import MEGABYTE, check_shape, check_unpacked_size
 from .phrases import named, quoted
 
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    ValueError,
+_ZIP_SIGNATURE = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (_ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+
+_UNREADABLE = (
+    "This file is damaged, has a password or is not a workbook. "
+    "Open it in a spreadsheet and save it again as xlsx or CSV, without a password."
 )
-# The address of each cell with content. One that is only formatted closes its own tag.
-_CELL_ADDRESS = re.compile(
-    rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]+)(\d+)[^<>]*+(?<!/)>"""
+_TOO_LARGE = (
+    "This workbook is too large to open. Delete anything that lies far below or to the right of "
+    "the table, or save the worksheet that you need as CSV."
 )
-_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*?\br\s*=))")
-_ROW_NUMBER = re.compile(rb"""<(?:\w+:)?row\s[^<>]*?\br\s*=\s*["'](\d+)""")
 
 
 def read_workbook(data: bytes) -> tuple[list[list[str]], tuple[str, ...]]:
     """The rows of the first visible worksheet with content, and a note that names the others."""
-    try:
-        _check_before_loading(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            return _read_first_worksheet(workbook)
-    except SheetError:
-        raise
-    except _DAMAGE as error:
-        raise SheetError(
-            "This workbook is damaged. Open it in a spreadsheet and save it again as xlsx or CSV."
-        ) from error
-
-
-def _read_first_worksheet(workbook: CalamineWorkbook) -> tuple[list[list[str]], tuple[str, ...]]:
-    names = [
-        sheet.name
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
-    for position, name in enumerate(names, start=1):
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.end is None:
-            continue
-        check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
-        rows = [
-            [cell if isinstance(cell, str) else _as_shown(cell) for cell in row]
-            for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        ]
-        if others := [quoted(other) for other in names[position:]]:
-            unread = named("worksheet", others)
-            return rows, (f"Only the first worksheet, {quoted(name)}, was read, not {unread}.",)
+    if data.startswith(_ZIP_SIGNATURE):
+        limits.check_unpacked_size(_unpacked_size(data))
+    rows: list[list[str]] = []
+    characters = 0
+    with closing(_lines_from_process(data)) as lines:
+        if not (description := next(lines, None)):
+            return [], ()
+        worksheet = json.loads(description)
+        limits.check_shape(worksheet["height"], worksheet["width"])
+        for line in lines:
+            rows.append(json.loads(line))
+            characters += len("".join(rows[-1]))
+            limits.check_text_length(characters)
+    name, *others = map(quoted, worksheet["names"])
+    if not others:
         return rows, ()
-    return [], ()
+    return rows, (f"Only the first worksheet, {name}, was read, not {named('worksheet', others)}.",)
 
 
-def _as_shown(value: object) -> str:
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else f"{value:.15g}"
-    if isinstance(value, bool):
-        return str(value).upper()
-    return value.value if isinstance(value, CellError) else str(value)
+def _unpacked_size(data: bytes) -> int:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise SheetError(_UNREADABLE) from error
 
 
-def _check_before_loading(data: bytes) -> None:
-    """calamine allocates a worksheet's whole rectangle, so two far-apart cells can fill memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise SheetError("This file is not an xlsx workbook. Save the table as xlsx or CSV.")
-        check_unpacked_size(sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            # A worksheet can go by any name, and no other part has cells to find.
-            with archive.open(member) as part:
-                _check_extent(part)
-
-
-def _check_extent(part: IO[bytes]) -> None:
-    height = width = 0
-    for xml in _whole_tags(part):
-        addresses = _CELL_ADDRESS.findall(xml)
-        numbers = {number for _, number in addresses}
-        if _CELL_WITHOUT_ADDRESS.search(xml):
-            numbers.update(_ROW_NUMBER.findall(xml))
-        height = max([height, *map(int, numbers)])
-        width = max([width, *map(_column_number, {letters for letters, _ in addresses})])
-        check_shape(height, width)
-
-
-def _column_number(letters: bytes) -> int:
-    """1 for A and 27 for AA. Four letters already lie beyond the end of any spreadsheet."""
-    return reduce(
-        lambda number, letter: 26 * number + letter - ord("A") + 1, letters[:4].upper(), 0
-    )
-
-
-def _whole_tags(xml: IO[bytes]) -> Iterator[bytes]:
-    """The document in pieces that end between two tags."""
-    rest = b""
-    while piece := xml.read(4 * MEGABYTE):
-        whole, bracket, rest = (rest[-MEGABYTE:] + piece).rpartition(b">")
-        yield whole + bracket
+def _lines_from_process(data: bytes) -> Generator[bytes, None, None]:
+    # -P keeps this package's modules from standing in for the standard library's.
+    command = [sys.executable, "-P", workbook_process.__file__, str(limits.MAX_WORKBOOK_MEMORY)]
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        with subprocess.Popen(
+            command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process:
+            deadline = threading.Timer(limits.MAX_WORKBOOK_SECONDS, process.kill)
+            deadline.start()
+            try:
+                # A process that is ended may leave half a line.
+                yield from (line for line in process.stdout or () if line.endswith(b"\n"))
+                status = process.wait()
+            finally:
+                deadline.cancel()
+                process.kill()
+    if status:
+        raise SheetError(_UNREADABLE if status == workbook_process.UNREADABLE else _TOO_LARGE)

@@ -18,7 +18,7 @@ from ..answer_sheet import (
 )
 from ..cells import alternatives, plain_form
 from ..key_file import KeyFile
-from ..limits import MAX_OPTIONS, check_exam_size
+from ..limits import MAX_OPTIONS, check_exam_size, check_versions
 from ..phrases import named, quoted
 from ..settling import Draft
 from ..version_keys import common_questions
@@ -34,6 +34,7 @@ _HALF_A_CENT = 0.005
 
 def build(export: Export, key_file: KeyFile | None, *, keyless: bool) -> Draft:
     sittings, missing, notes = call_roll(export.sittings)
+    check_versions(len({sitting.version for sitting in sittings if sitting.version}))
     if not keyless:
         notes += fill_in_versions(sittings)
     separate_twins(sittings)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..answer_sheet import SheetError
-from ..limits import MAX_IDENTIFIER_LENGTH
+from ..limits import MAX_IDENTIFIER_LENGTH, check_exam_size
 from ..phrases import named_rows, quoted
 from ..rows import read_table
 from ..vocabulary import is_also_a_first_name, is_row_label
@@ -26,6 +26,7 @@ _NO_STUDENTS = (
 
 def read_roster(data: bytes) -> Roster:
     table = read_table(data)
+    check_exam_size(sum(map(any, table.rows)) - 1, 0)
     width = max(map(len, table.rows))
     rows = {
         number: [" ".join(cell.split()) for cell in row] + [""] * (width - len(row))

@@ -14,7 +14,7 @@ _SHORTEST_BAND = 4
 # With fewer lines than this, a position that all leave blank may still be a question.
 _TELLING_COUNT = 5
 _ANSWERS = re.compile(r"[A-Ha-h *\-._?]*|[\d *\-._?]*")
-_DIGITS = re.compile(r"[\d *]*\d[\d *]*")
+_DIGITS = re.compile(r"[ *]*\d[\d *]*")
 
 
 def _part(line: str, span: list[int] | None) -> str:

@@ -17,7 +17,7 @@ __all__ = ["cut", "guess_positions", "is_lines", "lines_of"]
 
 _ROWS_SEARCHED = 200
 # What follows the comma in a name: the rest of the name, its padding, and other parts.
-_REST_OF_RECORD = re.compile(r".*  .*|(?=.* ).{12,}")
+_REST_OF_RECORD = re.compile(r"(?>.*?  ).*|(?=.* ).{12,}")
 
 
 def is_lines(table: Table) -> bool:

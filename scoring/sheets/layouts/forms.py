@@ -13,7 +13,7 @@ from .people import People, find_people
 from .wording import as_text, several
 
 _SCORE = re.compile(r"(--|-?[\d.,]+)? ?/ ?([\d.,]+)")
-_PREFIXED = re.compile(r"(.{2,20}?) [-–] (.*?) ?\d*")
+_PREFIXED = re.compile(r"(.{2,20}?) [-–] (.*)")
 
 
 def _score(text: str) -> tuple[float | None, float | None]:
@@ -114,7 +114,7 @@ def _is_microsoft_triple(question: str, points: str, feedback: str) -> bool:
     one, two = _PREFIXED.fullmatch(points), _PREFIXED.fullmatch(feedback)
     if not one or not two or one[1] == two[1]:
         return False
-    return one[2] == two[2] == question.rstrip("0123456789").rstrip()
+    return len({title.rstrip("0123456789").rstrip() for title in (one[2], two[2], question)}) == 1
 
 
 def _microsoft_answer(text: str) -> str:

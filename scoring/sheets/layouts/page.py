@@ -10,7 +10,7 @@ from ..answer_sheet import SheetError
 from ..cells import PADDING, is_number, number
 from ..dates import is_date
 from ..phrases import column_name, named, quoted
-from ..vocabulary import folded, is_also_a_first_name, is_row_label
+from ..vocabulary import folded, gives_units, is_also_a_first_name, is_row_label
 
 _ROWS_SEARCHED = 30
 _HEADERS_TRIED = 3
@@ -62,7 +62,9 @@ class Page:
                 continue
             has_no_name = all(text in ("", label) or is_number(text) for text in cells[:4])
             is_summary = has_no_name and is_row_label(label) and not is_also_a_first_name(label)
-            if is_summary or cells == header or (any(cells[:4]) and sum(map(bool, cells)) == 1):
+            is_remark = any(cells[:4]) and sum(map(bool, cells)) == 1
+            is_heading = cells == header or (index == self._header + 1 and gives_units(cells))
+            if is_summary or is_remark or is_heading:
                 skipped.append(f"{index + 1} ({quoted(label)})")
             else:
                 yield Row(index + 1, cells)

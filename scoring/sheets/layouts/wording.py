@@ -10,11 +10,11 @@ from ..cells import Kind, kind_of, option_label
 # "x<y" and an option that reads "<b>" are text, so only these show that a cell is HTML.
 _SIGN_OF_HTML = re.compile(r"</[a-z]\w*>|<(?:br|img)\b[^<>]*>", re.I)
 _PICTURE = re.compile(
-    r"""<img\b[^<>]*?\bsrc=["']?(?:[^"'<>\s]*/)?([^"'<>\s/]{1,80})[^<>]*>""", re.I
+    r"""<img\b(?=[^<>]*>)[^<>]*?\bsrc=["']?(?:[^"'<>\s]*/)?([^"'<>\s/]{1,80})[^<>]*>""", re.I
 )
 _BREAK = re.compile(r"</?(?:p|br|div|li|tr|td|th|h\d)\b[^<>]*>", re.I)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 @lru_cache(maxsize=8192)

@@ -4,6 +4,7 @@ from ..answer_sheet import SheetError
 from ..cells import option_label
 from ..grid import Indices
 from ..key_file import KeyFile
+from ..limits import check_versions
 from ..phrases import named, named_rows, quoted
 from ..version_keys import version_in_label, version_name
 from ..vocabulary import Role, folded, is_key_label
@@ -17,7 +18,9 @@ def read_versions(outline: Outline, rows: Indices) -> list[str] | None:
     """What each row says, or None without a version column."""
     if not (columns := outline.columns_with(Role.VERSION)):
         return None
-    return list(map(version_name, outline.grid.column(columns[0], rows)))
+    versions = list(map(version_name, outline.grid.column(columns[0], rows)))
+    check_versions(len(set(versions) - {""}))
+    return versions
 
 
 def keyed_columns(outline: Outline, key_file: KeyFile | None) -> set[int]:
@@ -55,6 +58,7 @@ def _from_rows(outline: Outline, columns: list[int]) -> tuple[Keys, list[str]]:
         if (first := rows.setdefault(_version_of_key(outline, row, columns), row)) != row:
             _check_keys_agree(outline, first, row, columns)
             copies.append(row)
+    check_versions(len(rows))
     if "" in rows and len(rows) > 1:
         raise SheetError(
             f"The key in row {rows[''] + 1} names no version, but another key does. "

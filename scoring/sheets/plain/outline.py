@@ -14,6 +14,7 @@ from ..vocabulary import (
     IDENTIFYING,
     NAMING,
     Role,
+    gives_units,
     is_key_label,
     is_maximum_label,
     is_points_label,
@@ -116,6 +117,8 @@ def outline_rows(grid: Grid, plan: Plan | None = None) -> Outline:
     points_row = next((r for r in stated + highest if np.count_nonzero(grid.kinds[r]) > 2), None)
     rows = rows[~np.isin(rows, key_rows if points_row is None else [*key_rows, points_row])]
     titles, rows = rows[rows < start].tolist(), rows[rows >= start]
+    if header is not None and len(rows) and gives_units(below := grid.row(rows[0])):
+        labels[int(rows[0])] = next(filter(None, below))
     summaries = rows[np.isin(rows, list(labels))].tolist()
     repeats = [] if header is None else _repeats_of(grid, header, rows)
 

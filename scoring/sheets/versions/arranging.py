@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..answer_sheet import AnswerSheet, SheetError, SheetQuestion
+from ..limits import check_size_of_versions
 from ..marking import ROUNDING
 from ..phrases import named, quoted
 from .arrangement import NOT_PRINTED, Arrangement, Printing, own_label, widened
@@ -27,16 +28,18 @@ def arrange(sheet: AnswerSheet, version_map: bytes | None = None) -> Arrangement
         for version, page in pages_of(sheet).items()
     }
     arrangement = _apart(sheet, pages) if version_map is None else _pool(sheet, pages, version_map)
+    check_size_of_versions(len(sheet.rows), len(arrangement.questions))
     return widened(arrangement, [question.options for question in sheet.questions])
 
 
 def _uniquely_labelled(questions: Sequence[SheetQuestion]) -> tuple[SheetQuestion, ...]:
     labelled: dict[str, SheetQuestion] = {}
+    copies: dict[str, int] = {}
     for question in questions:
-        label, copy = question.label, 1
+        label = question.label
         while label in labelled:
-            copy += 1
-            label = f"{question.label} ({copy})"
+            copies[question.label] = copies.get(question.label, 1) + 1
+            label = f"{question.label} ({copies[question.label]})"
         labelled[label] = replace(question, label=label)
     return tuple(labelled.values())
 

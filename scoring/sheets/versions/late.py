@@ -195,7 +195,11 @@ def _settle(
             guessed = late.full_points_guessed
             earned = on_exam_scale(earned, stated[column], master.full_points, guessed=guessed)
         points[students, column] = earned
-        if not master.accepted and master.rule != Rule.DROPPED and (chosen & np.isnan(earned)).any():
+        if (
+            not master.accepted
+            and master.rule != Rule.DROPPED
+            and (chosen & np.isnan(earned)).any()
+        ):
             raise SheetError(
                 f"The exam has no key for question {quoted(master.label)}, so a chosen option "
                 "cannot be marked. Give the points, or 1 for right and 0 for wrong."

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..answer_sheet import AnswerSheet, SheetError
+from ..limits import check_key_size
 from ..phrases import column_name, listed, quoted
 from ..rows import read_rows
 from ..vocabulary import Role, folded, role_of
@@ -46,7 +47,9 @@ def map_template(sheet: AnswerSheet) -> bytes:
 
 
 def read_map(data: bytes, versions: Sequence[str]) -> list[MapLine]:
-    rows = [[cell.strip() for cell in row] for row in read_rows(data)]
+    rows = read_rows(data)
+    check_key_size(rows, "map")
+    rows = [[cell.strip() for cell in row] for row in rows]
     width = max(map(len, rows))
     filled = [(n, row + [""] * (width - len(row))) for n, row in enumerate(rows, 1) if any(row)]
     for place, (_, header) in enumerate(filled[:_LONGEST_PREAMBLE]):

@@ -86,7 +86,7 @@ REFUSED = {
     "only separators": (b" ,,\n,,\n", "is empty"),
     "empty workbook": (workbook(Exam={}), "is empty"),
     "pdf": (b"%PDF-1.7", "is a PDF"),
-    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel workbook"),
+    "cut xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "damaged"),
     "binary": (bytes(range(256)), "not a table"),
     "cut workbook": (workbook(Exam={"A1": [1]})[:900], "damaged"),
     "open quotation": (b'a,b\n"c,d\ne,f\n', "Row 2 has a quotation mark"),
@@ -94,8 +94,9 @@ REFUSED = {
     "rows": (b"\n" * (MAX_ROWS + 1), "1,000,000 rows"),
     "columns": (b"1," * MAX_COLUMNS, "6,100 columns"),
     "cells": (b"1," * 1_999 + b"\n1" * 11_000, "20,000,000 cells"),
-    "far corner": (workbook(Exam={"A1": [1], "XFD1048576": [1]}), "1,000,000 rows"),
-    "sparse": (workbook(Exam={"A1": [1], "BAA200000": [1]}), "20,000,000 cells"),
+    "far corner": (workbook(Exam={"A1": [1], "XFD1048576": [1]}), "far below"),
+    "wide": (workbook(Exam={"A1": [1], "XFD1": [1]}), "6,100 columns"),
+    "nul": (rewritten(workbook(Exam={"B2": ["a~"]}), b"a~", b"a_x0000_"), "Row 2, column B.*NUL"),
 }
 
 
