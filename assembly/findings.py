@@ -10,7 +10,7 @@ Status = Literal["new", "anchor", "drifted", "too few"]
 class ItemFinding(TypedDict):
     item: dict[str, Any]  # a BankItem: the bank's own, or else the one on offer
     in_bank: bool
-    other_wording: str  # the exam's text, where it is not the bank's
+    doubts: list[str]  # signs that it is faulty, or not one question in every place
     status: Status
     misfit: bool
     students: int
@@ -32,7 +32,9 @@ class SittingFinding(TypedDict):
 class Findings(TypedDict):
     items: list[ItemFinding]
     sittings: list[SittingFinding]
-    link: dict[str, float] | None  # a scoring.engine.irt.Link; None where the scale is set here
+    link: (
+        dict[str, float | None] | None
+    )  # a scoring.engine.irt.Link; None where the scale is set here
     converged: bool
 
 
@@ -43,5 +45,5 @@ def is_choice(finding: ItemFinding) -> bool:
 
 def is_advised(finding: ItemFinding) -> bool:
     """A drifted item may be another question under the same ID, so the bank's values stand."""
-    doubtful = finding["status"] == "drifted" or finding["misfit"] or finding["other_wording"]
+    doubtful = finding["status"] == "drifted" or finding["misfit"] or finding["doubts"]
     return is_choice(finding) and not doubtful

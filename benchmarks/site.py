@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import re
 import shutil
 import tempfile
 import time
@@ -73,5 +72,6 @@ def get(application: servers.Application, path: str, cookie: str) -> Reply:
     connection.request("GET", path, headers={"Cookie": cookie, "Connection": "close"})
     with connection.getresponse() as response:
         response.read()
-    server_ms = float(re.findall(r"[\d.]+", response.headers["Server-Timing"])[0])
-    return Reply(response.status, server_ms, 1000 * (time.perf_counter() - start))
+    waited_ms = 1000 * (time.perf_counter() - start)
+    timing = response.headers["Server-Timing"]  # health checks have none
+    return Reply(response.status, float(timing.split("=")[1]) if timing else waited_ms, waited_ms)

@@ -46,4 +46,4 @@ def _course(request: HttpRequest) -> Course | None:
     ids = request.resolver_match.kwargs
     if "exam_id" in ids:
         return Course.objects.filter(exams=ids["exam_id"]).first()
-    return Course.objects.filter(pk=ids.get("course_id")).first()
+    return Course.objects.filter(pk=ids["course_id"]).first() if "course_id" in ids else None

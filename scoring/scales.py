@@ -19,16 +19,13 @@ class Scale(TypedDict):
 def fit_on_scale(
     part: MarkedPart, scale: Scale, progress: engine.Progress | None = None
 ) -> engine.Fit:
-    """The given parameters describe a question only for as long as its key is as given."""
-    rules = [question.rule for question in part.questions]
+    """A question with another key gets another curve.
+
+    One that only accepts more answers keeps its own, so that the repair costs nobody.
+    """
     given = [
-        scale["questions"][place] if rule == Rule.FILE else None
-        for place, rule in zip(part.columns.tolist(), rules, strict=True)
+        None if question.rule == Rule.KEY else scale["questions"][place]
+        for place, question in zip(part.columns.tolist(), part.questions, strict=True)
     ]
-    return engine.fit_on_scale(
-        part.marks,
-        Items.of(given),
-        Items.of(scale["reference"]),
-        credited=[i for i, rule in enumerate(rules) if rule == Rule.ALL],
-        progress=progress,
-    )
+    reference = Items.of(scale["reference"])
+    return engine.fit_on_scale(part.marks, Items.of(given), reference, progress=progress)

@@ -1,6 +1,8 @@
 """The worker's part of a calibration: from offered exams to findings. It changes no bank."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +16,15 @@ from assembly.services.banks import contents_of
 from assembly.services.calibrations import basis_of, offers_of
 from assembly.services.offers import source_bank
 from jobs.running import Attempt, JobError, JobTakenAwayError
-from scoring.engine import irt
+from scoring.engine import irt, item_statistics
 from scoring.engine.irt.overlay import DEVIATES
 from scoring.models import Analysis
 from scoring.services.sheets import load_sheets
 from scoring.sheets import Rule, mark
 from scoring.sheets.cells import plain_form
 from scoring.student_account import MIN_CLASSMATES
+
+LEAST_AGREEMENT = 0.05
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,11 @@ class Source:
     analysis: Analysis
     columns: dict[int, Candidate]  # by their place among all the items being calibrated
     marks: NDArray[np.float32]  # (students, all items)
+
+    @cached_property
+    def agreement(self) -> NDArray[np.float64]:
+        """(all items,) the correlation of each with the rest."""
+        return item_statistics(self.marks).item_rest
 
 
 def calibrate(attempt: Attempt) -> None:
@@ -133,12 +142,10 @@ def _finding(
     largest = max(
         (k for k, s in enumerate(sources) if i in s.columns), key=lambda k: len(answers[k])
     )
-    question = sources[largest].columns[i].question
-    same = not (item.stem and question.text) or plain_form(item.stem) in plain_form(question.text)
     return ItemFinding(
         item=asdict(item),
         in_bank=in_bank,
-        other_wording="" if same or sources[largest].offer.exam.scale else question.text,
+        doubts=list(dict.fromkeys(x for each in sources for x in _doubts(each, i, item))),
         status=status,
         misfit=bool(placement.misfit[i]),
         students=int(placement.answered[i]),
@@ -158,6 +165,20 @@ def _finding(
             if len(marks)
         },
     )
+
+
+def _doubts(source: Source, i: int, item: BankItem) -> Iterator[str]:
+    if (candidate := source.columns.get(i)) is None:
+        return
+    text, worded = candidate.question.text, bool(item.stem and candidate.question.text)
+    if worded and plain_form(item.stem) not in plain_form(text):
+        yield f"{source.offer} words it differently: {text}"
+    # An exam of the teacher's own may list the same question's options in another order.
+    elif item.key and candidate.key not in ("", item.key) and (candidate.from_bank or not worded):
+        yield f"Its key is {item.key}, but {candidate.key} in {source.offer}."
+    # Pilots are not scored, so the exam's own checks have not looked at them.
+    if candidate.question.pilot and source.agreement[i] < LEAST_AGREEMENT:
+        yield "Stronger students do no better on it. Check its key."
 
 
 def _curves(

@@ -21,6 +21,7 @@ from scoring.models import Exam
 from scoring.scales import Scale
 from scoring.services.importing import create_questions
 from scoring.sheets import Rule, SheetQuestion
+from scoring.sheets.cells import is_letters
 from scoring.sheets.versions import Arrangement, Printing, widened
 from scoring.sheets.versions.arrangement import NOT_PRINTED
 
@@ -98,8 +99,9 @@ def _lay_out(
 
 
 def _as_question(item: BankItem) -> SheetQuestion:
-    accepted, choices = item.key.split(EITHER) if item.key else [], item.options
-    lettered = dict(zip(ascii_uppercase, choices, strict=False))
+    either = item.key.split(EITHER)
+    accepted = either if all(map(is_letters, either)) else [item.key] if item.key else []
+    lettered = dict(zip(ascii_uppercase, item.options, strict=False))
     return SheetQuestion(
         label=item.code,
         options=tuple(sorted({*lettered, *accepted})),

@@ -15,9 +15,10 @@ from scoring.models import Exam, Question
 from scoring.sheets.cells import plain_form
 from scoring.sheets.versions.names import question_number, unambiguous
 
-# Shorter wordings, such as "Which is true?", do not identify a question.
-TELLING_LENGTH = 25
+# A shorter wording, such as "Which of the following is true?", does not identify a question.
+TELLING_LENGTH = 60
 LONGEST_HEADING_ID = 30
+NOT_AN_ID = re.compile(r"^[qQ]?\d|\s")
 
 
 def source_bank(exam: Exam) -> ItemBank | None:
@@ -45,9 +46,15 @@ def suggest_codes(exam: Exam, questions: Sequence[Question], earlier: Iterable[O
 
 def codes_like(offer: Offer, questions: Sequence[Question]) -> list[str | None]:
     """For another sitting of an offered exam: the IDs of its questions with the same headings."""
-    labels = dict(offer.exam.questions.values_list("number", "label"))
-    by_label = {labels[number]: code for number, code in offer.codes}
-    return [by_label.get(question.label) for question in questions]
+    codes = dict(offer.codes)
+    earlier = {question.label: question for question in offer.exam.questions.all()}
+
+    def code(question: Question) -> str | None:
+        twin = earlier.get(question.label)
+        texts = {plain_form(each.text) for each in (twin, question) if each and each.text}
+        return codes.get(twin.number) if twin and len(texts) < 2 else None
+
+    return list(map(code, questions))
 
 
 @transaction.atomic
@@ -98,10 +105,10 @@ def folded_codes(offer: Offer) -> set[str]:
 
 
 def _are_identifiers(labels: Sequence[str]) -> bool:
-    places = [re.fullmatch(rf"([^\W\d_]*){n}", label) for n, label in enumerate(labels, 1)]
-    counts_up = all(places) and len({place[1] for place in places if place}) == 1
-    return not (
-        counts_up
-        or any(map(question_number, labels))
-        or any(" " in label or len(label) > LONGEST_HEADING_ID for label in labels)
+    """IDs look like BIO-014, or mix series such as A1 and X1. Q1a, 1.2 and MC01 are only places."""
+    shapes = {re.sub(r"\d+", "#", label) for label in labels}
+    one_series = len(shapes) == 1 and re.fullmatch(r"[^-#]*#", shapes.pop())
+    return not one_series and not any(
+        question_number(label) or NOT_AN_ID.search(label) or len(label) > LONGEST_HEADING_ID
+        for label in labels
     )

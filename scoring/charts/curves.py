@@ -44,7 +44,7 @@ def impact_ceiling(model: Model) -> float | None:
     """A bank's curves crowd all the extreme abilities into the ends, where impacts then soar."""
     if model.link is None:
         return None
-    return 1.2 * BITS * float(model.curves.impact(model.length * np.linspace(0.35, 0.85)).max())
+    return float(1.2 * BITS * model.curves.impact(model.length * np.linspace(0.35, 0.85)).max())
 
 
 def impact_axis(model: Model) -> dict[str, Any]:

@@ -140,6 +140,7 @@ class Sheet(models.Model):
 
     group = models.TextField(blank=True)
     choices = models.BinaryField()  # a place in the column's options, or -1
+    marks_only = models.BooleanField(default=False)  # so its choices were inferred from the key
     states = models.BinaryField()  # a CellState
     points = models.BinaryField(null=True)  # the file's own points
     extra_points = models.FloatField(default=0)  # outside the questions, as for essays

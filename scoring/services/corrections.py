@@ -60,6 +60,11 @@ def place(
     exam = Exam.objects.select_for_update().get(pk=sheet.exam_id)
     if left_out and not exam.sheets.filter(left_out=False).exclude(pk=sheet.pk).exists():
         raise CorrectionError("This is the exam’s only sheet. Delete the exam instead.")
+    if sheet.marks_only and version.pk != sheet.read_version_id:
+        raise CorrectionError(
+            "This sheet came as right and wrong, so it cannot be marked by another version’s key. "
+            "Leave it out, and add it again with the right version."
+        )
     new = {
         "version": version,
         "left_out": left_out,

@@ -139,6 +139,7 @@ def _create_sheets(exam: Exam, upload: Upload, reading: Reading) -> None:
                 name_key=sort_key(sheet.names[j]),
                 group=sheet.groups[j],
                 choices=choices[j].tobytes(),
+                marks_only=sheet.marks_only,
                 states=states[j].tobytes(),
                 points=None if points is None else points[j].tobytes(),
                 extra_points=earned[j],

@@ -1,6 +1,7 @@
 """Repairing one question. Each repair is a new key revision, so none is ever lost."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db import transaction
 
 from accounts.audit import Kind, record
 from accounts.models import User
+from scoring.engine import equivalent_counts
 from scoring.models import Exam, KeyRevision, Question
 from scoring.services.fitting import chosen_settings, released_models, score_part, start_fit
 from scoring.services.sheets import load_arrangement, load_sheets
@@ -26,7 +28,7 @@ class RepairError(Exception):
 class Move:
     sheet_id: int
     correct: tuple[int, int]  # before and after
-    points: tuple[float, float]
+    points: tuple[float, float]  # the file's own, or on an exam of forms converted number correct
     score: tuple[float, float] | None
 
 
@@ -81,17 +83,23 @@ def propose(
 def preview_moves(exam: Exam, revision: KeyRevision) -> list[Move]:
     """What the revision would do to each sheet's results on show, the largest moves first."""
     assert exam.fit
+    points_field = "counted" if exam.scale else "points"
     before = {
         pk: row
-        for pk, *row in exam.fit.scores.values_list("sheet", "number_correct", "points", "score")
+        for pk, *row in exam.fit.scores.values_list(
+            "sheet", "number_correct", points_field, "score"
+        )
     }
     stored, settings = load_sheets(exam, revision), chosen_settings(exam)
     frozen, moves = released_models(exam, revision, settings), []
     for part in stored.answers.parts():
-        refit = part.marks.size <= MAX_CELLS_TO_REFIT
-        scores = score_part(exam, part, settings, frozen).scores.tolist() if refit else None
+        refit = exam.scale or part.marks.size <= MAX_CELLS_TO_REFIT
+        result = score_part(exam, part, settings, frozen) if refit else None
+        scores = result.scores.tolist() if result else None
         correct = (part.marks == 1).sum(axis=1).tolist()
         points = stored.total_points(part)[0].tolist()
+        if result and exam.scale:
+            points = equivalent_counts(result.model, part.marks).tolist()
         for j, pk in enumerate(stored.ids[part.students].tolist()):
             if pk in before:
                 was_correct, was_points, was_score = before[pk]
@@ -126,6 +134,13 @@ def repair(
     """Apply a repair that was previewed on key number `seen`, and score again."""
     exam = Exam.objects.select_for_update().get(pk=question.exam_id)
     if meanwhile := question.repairs.filter(number__gt=seen).order_by("number").last():
+        if (meanwhile.author, meanwhile.reason) == (user, reason):
+            with suppress(RepairError, KeyRevision.DoesNotExist):
+                again = propose(
+                    exam.keys.get(number=seen), question, action=action, accepted=accepted
+                )
+                if again.entry(question) == meanwhile.entry(question):
+                    return  # a second click
         raise RepairError(
             f"{meanwhile.author} has just changed this question ({meanwhile.change}). "
             "Check that before you change it again."

@@ -100,6 +100,8 @@ class AnswerSheet:
     extra_points: NDArray[np.float32] | None = None
     # Whether some question's full points are only the highest that anyone earned.
     full_points_guessed: bool = False
+    # Whether right and wrong were all that a late file gave, so that its choices are inferred.
+    marks_only: bool = False
     # Further columns that identify the students, such as e-mail, each with a value a student.
     other_identifiers: tuple[tuple[str, ...], ...] = ()
     repeats: tuple[Repeat, ...] = ()

@@ -8,12 +8,21 @@ from django.urls import reverse
 from assembly.bank_files import read_bank
 from assembly.models import ItemBank
 from assembly.services import review
-from assembly.services.banks import merge_items
+from assembly.services.banks import change_item, merge_items
 from scoring.models import Exam
 from tests.assembly.actions import accept, calibrate, defaults, offer
 from tests.cast import as_upload, exam_of_forms, make_run, read_table
 from tests.item_pool import CODES, KEYS, POOL, as_csv, sheets_for
-from tests.scoring.actions import add_sheets, release, released, repair, scores, settle
+from tests.scoring.actions import (
+    add_sheets,
+    correct,
+    release,
+    released,
+    repair,
+    repair_url,
+    scores,
+    settle,
+)
 from tests.scoring.test_student_pages import Pupil, share
 
 PILOTS = CODES[-2:]
@@ -141,3 +150,47 @@ def test_results_go_back_and_calibrate_the_pilots(exam, run, teacher_client, adm
         assert not item.pilot
         assert item.b == pytest.approx(POOL[item.code][1], abs=0.4)
         assert [use.students for use in item.uses.all()] == [920]
+
+
+def test_giving_credit_costs_nobody(exam, teacher_client):
+    before, hardest = scores(exam, "counted"), exam.questions.get(label=HARD[-1]).number
+    preview = teacher_client.get(repair_url(exam, hardest, "all")).context
+    repair(teacher_client, exam, hardest, "all")
+    gains = [after - before[student] for student, after in scores(exam, "counted").items()]
+    assert min(gains) == preview["lose"] == 0
+    assert sum(gain > 0 for gain in gains) == preview["gain"] > 0
+
+
+def test_digits_are_bubbles_and_item_ids_must_be_in_the_printed_order(exam, teacher_client):
+    labels = list(exam.questions.values_list("label", flat=True))
+    printed = [labels[i] for i in exam.versions.first().questions]
+
+    def perfect(codes, spell=str):
+        row = ["late", "A", *(spell(KEYS[code]) for code in codes)]
+        return as_csv(["id", "Version", *codes], [row])
+
+    refused = add_sheets(teacher_client, exam, perfect(sorted(printed)))
+    assert "is not where version A prints that question" in refused.text
+    add_sheets(teacher_client, exam, perfect(printed, lambda key: str(" ABCD".index(key))))
+    assert scores(exam)["late"] == 25
+
+
+def test_a_sheet_of_right_and_wrong_cannot_move_to_another_version(exam, teacher_client):
+    header = ["id", "Version", *(f"Q{n + 1}" for n in range(27))]
+    add_sheets(teacher_client, exam, as_csv(header, [["late", "A", "0", *"1" * 26]]))
+    before, sheet = scores(exam), exam.sheets.get(identifier="late")
+    page = correct(teacher_client, exam, sheet, version=exam.versions.last().pk)
+    assert "came as right and wrong" in page.text
+    assert scores(exam) == before
+
+
+def test_a_miskeyed_and_a_rewritten_pilot_are_not_advised(
+    run, course, teacher, teacher_client, admin_client
+):
+    bank, exam = run.blueprint.bank, exam_of_forms(run, course, teacher)
+    add_sheets(teacher_client, exam, sheets_for(exam, POOL | {PILOTS[0]: (-1, -1, 0)}, 150))
+    change_item(bank.items.get(code=PILOTS[1]), stem="Another question")
+    rows = calibrate(admin_client, offer(teacher_client, exam), bank).context["rows"]
+    assert {
+        r["item"]["code"]: (r["advised"], len(r["doubts"])) for r in rows if r["doubts"]
+    } == dict.fromkeys(PILOTS, (False, 1))

@@ -5,6 +5,8 @@ import pytest
 from django.urls import reverse
 
 from assembly.models import Item, ItemBank, ItemCalibration
+from assembly.services.offers import suggest_codes
+from scoring.models import Exam, Question
 from scoring.sheets import SAMPLE_MISKEYED_QUESTION
 from tests.assembly.actions import accept, calibrate, offer
 from tests.cast import make_exam, run_queued_jobs
@@ -117,3 +119,30 @@ def test_findings_that_are_out_of_date_are_refused(offered, admin_client, teache
         admin_client.post(reverse("decline_offer", args=[waiting.pk]))
     admin_client.post(review.request["PATH_INFO"], {"chosen": CODES})
     assert not Item.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("headings", "are_ids"),
+    [
+        ("1a 1b", False),
+        ("Q1a Q1_2", False),
+        ("MC01 MC02", False),
+        ("V2 V3", False),
+        ("BIO-001 BIO-002", True),
+        ("X1 A1", True),
+    ],
+)
+def test_only_headings_that_look_like_ids_are_kept_as_ids(headings, are_ids):
+    questions = [Question(number=n, label=label) for n, label in enumerate(headings.split(), 1)]
+    codes = suggest_codes(Exam(title="Quiz"), questions, [])
+    assert (codes == headings.split()) == are_ids
+
+
+def test_a_scanners_digits_become_letters_in_the_bank(
+    course, teacher, teacher_client, admin_client
+):
+    content = re.sub(rb",([A-D])\b", lambda m: b",%d" % (m[1][0] - 64), sitting(CODES[:20]))
+    offered = offer(teacher_client, make_exam(course, teacher, content))
+    bank = accept(admin_client, calibrate(admin_client, offered))
+    assert all(item.key == KEYS[item.code] for item in bank.items.all())
+    assert bank.items.count() > 15

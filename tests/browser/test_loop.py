@@ -14,7 +14,7 @@ def offer_and_accept(page, site, file, bank):
     follow(page, "Calibrate them now")
     if bank:
         page.get_by_label("Into which bank?").select_option(bank)
-        expect(page.get_by_text("They link this exam to its scale")).to_be_visible()
+        expect(page.get_by_text("They link this exam")).to_be_visible()
     else:
         page.get_by_label("Name of the new bank").fill("Biology bank")
     steps.check_page(page)

@@ -17,8 +17,14 @@ from ..answer_sheet import (
 )
 from ..phrases import listed, named, quoted
 from .arrangement import Arrangement, Printing, printed_key
-from .late_cells import check_same_kind, exam_labels, holds_only_marks, on_exam_scale
-from .late_columns import have_text, match_columns
+from .late_cells import (
+    check_same_kind,
+    digits_as_letters,
+    exam_labels,
+    holds_only_marks,
+    on_exam_scale,
+)
+from .late_columns import check_order, have_text, match_columns
 from .names import version_name
 
 # A corrected key differs in a few places. More than this share is another version or exam.
@@ -36,12 +42,14 @@ def align_late(
 
     `version` stands in where the file names none.
     """
+    late = digits_as_letters(late, columns)
     aligned, absent = _in_exam_columns(late, columns)
     printing_of = _printings(aligned, arrangement, version)
     notes = list(late.notes)
     marks_only = holds_only_marks(late)
     for number in np.unique(printing_of):
         printing = arrangement.printings[number]
+        check_order(late, columns, printing, arrangement)
         missing = [columns[column].label for column, _ in printing.places() if column in absent]
         # Only exports that give each question's text draw questions from pools.
         if missing and not have_text(late.questions, columns):
@@ -73,6 +81,7 @@ def align_late(
         versions=tuple(labels[number] for number in printing_of) if len(labels) > 1 else (),
         version_questions={},
         full_points_guessed=False,
+        marks_only=marks_only,
     )
     _check_new_answers(columns, questions, responses)
     return sheet, printing_of
@@ -169,6 +178,9 @@ def _settle(
     rekeyed = _rekeyed(stated, printing, arrangement)
     names = [arrangement.questions[printing.questions[column]].label for column in rekeyed]
     if len(rekeyed) > max(1, _REKEYED_SHARE * sum(bool(q.accepted) for q in stated)):
+        for column in rekeyed:
+            master = arrangement.questions[printing.questions[column]]
+            check_same_kind(stated[column].accepted[0], master)
         raise SheetError(
             f"This file's key differs from the exam's at {named('question', names)}. Check that "
             "it is from the same exam and version."

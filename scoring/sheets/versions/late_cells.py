@@ -1,6 +1,7 @@
 """A late file's choices and points, put in the exam's own terms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,8 @@ from ..answer_sheet import AnswerSheet, SheetError, SheetQuestion
 from ..cells import UNKNOWN_MARKS, is_letters, option_label
 from ..marking import ROUNDING
 from ..phrases import quoted
+
+BUBBLES = dict(zip("123456789", "ABCDEFGHI", strict=True))
 
 
 def exam_labels(labels: Sequence[str], options: Sequence[str]) -> list[str]:
@@ -20,6 +23,36 @@ def exam_labels(labels: Sequence[str], options: Sequence[str]) -> list[str]:
         else spellings.setdefault(option_label(label, lettered=False), label)
         for label in labels
     ]
+
+
+def digits_as_letters(late: AnswerSheet, columns: Sequence[SheetQuestion]) -> AnswerSheet:
+    """Some scanners write 1 for A and 2 for B, where the exam's own answers are all letters."""
+
+    def labels(questions: Sequence[SheetQuestion]) -> set[str]:
+        return {label for q in questions for label in (*q.options, *q.accepted)} - set(
+            UNKNOWN_MARKS
+        )
+
+    given, known = labels(late.questions), labels(columns)
+    if not (given and "A" in known and given <= BUBBLES.keys() and all(map(is_letters, known))):
+        return late
+
+    def lettered(questions: Sequence[SheetQuestion]) -> tuple[SheetQuestion, ...]:
+        return tuple(
+            replace(
+                q,
+                options=tuple(BUBBLES.get(label, label) for label in q.options),
+                accepted=tuple(BUBBLES.get(label, label) for label in q.accepted),
+            )
+            for q in questions
+        )
+
+    return replace(
+        late,
+        questions=lettered(late.questions),
+        version_questions={name: lettered(own) for name, own in late.version_questions.items()},
+        notes=(*late.notes, "The file’s answers are digits, so 1 is read as A, 2 as B, and so on."),
+    )
 
 
 def check_same_kind(label: str, column: SheetQuestion) -> None:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..answer_sheet import SheetError, SheetQuestion
+from ..answer_sheet import AnswerSheet, SheetError, SheetQuestion
 from ..cells import plain_form
 from ..phrases import named, quoted
-from .names import ColumnFinder
+from .arrangement import Arrangement, Printing
+from .names import ColumnFinder, question_number
 
 
 def have_text(late: Sequence[SheetQuestion], columns: Sequence[SheetQuestion]) -> bool:
@@ -43,6 +44,25 @@ def match_columns(late: Sequence[SheetQuestion], columns: Sequence[SheetQuestion
                 f"{quoted(columns[column].label)}. Remove one of them."
             )
     return matched
+
+
+def check_order(
+    late: AnswerSheet,
+    columns: Sequence[SheetQuestion],
+    printing: Printing,
+    arrangement: Arrangement,
+) -> None:
+    """Headings that name master questions, as item IDs do, must follow the version's page."""
+    headings = [plain_form(question.label) for question in late.questions]
+    masters = [plain_form(question.label) for question in arrangement.questions]
+    telling = set(masters) - {plain_form(column.label) for column in columns}
+    printed = {column: masters[question] for column, question in printing.places()}
+    for place, heading in enumerate(headings):
+        if heading in telling and not question_number(heading) and printed.get(place) != heading:
+            raise SheetError(
+                f"The column {quoted(late.questions[place].label)} is not where version "
+                f"{printing.label} prints that question. Put the answers in the order printed."
+            )
 
 
 def _match_texts(
