@@ -75,7 +75,7 @@ def furnish(exam, bank, *, teacher, assistant, admin, students_a_form=6, **reque
         "token": token,
         "number": 1,
         "extension": "csv",
-        "file_id": exam.uploads.get().files.get().pk,
+        "file_id": exam.uploads.get().files.get(role="sheet").pk,
         "sheet_id": exam.sheets.first().pk,
         "student_id": exam.sheets.first().student_id,
         "kind": "benefit",
