@@ -53,6 +53,8 @@ def calibrate(attempt: Attempt) -> None:
     calibration.basis = basis_of(bank, offers)
     held = {item.code.casefold(): item for item in contents_of(bank).items} if bank else {}
     offered = [_usable(offer) for offer in offers]
+    if not any(offered):
+        raise JobError("None of the offered questions can be calibrated as the exam now is.")
     first: dict[str, tuple[str, Candidate]] = {}
     for code, candidate in (pair for each in offered for pair in each.items()):
         first.setdefault(code.casefold(), (code, candidate))
