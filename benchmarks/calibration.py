@@ -140,6 +140,45 @@ def impostors(rng: Rng) -> Rows:
         yield [str(anchors), str(unrelated), order, *counts]
 
 
+def sit_forms(
+    rng: Rng, each: int, fault: str = "", mean: float = 0.5
+) -> tuple[Floats, Items, Items]:
+    """Marks, truth and bank for three forms of 20 that share only the last two columns, pilots."""
+    truth = Items.of((draw_items(rng).rows() + draw_items(rng).rows())[:62])
+    known = np.arange(62) < 60
+    bank = calibrate([sit(rng, truth, 200)]).items.where(known)
+    marks = sit(rng, truth, 3 * each, mean, 1.1)
+    if fault == "shuffled":
+        marks[:each, :20] = marks[:each, rng.permutation(20)]
+    elif fault == "guessed":
+        marks[:each, :20] = rng.random((each, 20)) < 0.25
+    marks[(np.arange(3 * each)[:, None] // each != np.arange(62) // 20) & known] = np.nan
+    return marks, truth, bank
+
+
+def forms(rng: Rng) -> Rows:
+    yield [
+        *("Students a form", "Class's mean", "Linked", "Error of mean", "Pilots' curve error"),
+        *("Linked, one form shuffled", "Linked, one form guessed"),
+    ]
+    for each, mean in ((35, 0.5), (60, 0.5), (90, 0.5), (150, 0.5), (60, -1.5)):
+        linked, errors = dict.fromkeys(("", "shuffled", "guessed"), 0), []
+        for fault in list(linked) * TRIALS:
+            marks, truth, bank = sit_forms(rng, each, fault, mean)
+            with suppress(CalibrationError):
+                placed = place([marks], bank=bank, same_questions=True)
+                linked[fault] += 1
+                if not fault:
+                    pilots = (
+                        x.select([60, 61]).transform(1 / 1.1, -mean / 1.1)
+                        for x in (placed.items, truth)
+                    )
+                    errors.append([placed.means[0] - mean, curve_error(*pilots)])
+        of_mean, of_curves = np.sqrt(np.mean(np.square(errors), axis=0))
+        sound, *faulty = (f"{count} of {TRIALS}" for count in linked.values())
+        yield [str(each), str(mean), sound, f"{of_mean:.2f}", f"{of_curves:.3f}", *faulty]
+
+
 def misfit(rng: Rng) -> Rows:
     yield ["Students", "Not shown", "False flags", "Falling curve found", "U shape found"]
     for students, hidden in ((100, 0), (200, 0), (500, 0), (500, 0.4), (2000, 0), (2000, 0.4)):
@@ -184,6 +223,8 @@ def published(rng: Rng) -> Rows:
     bank = place([y_marks]).items
     placed = place([x_marks], bank=bank.where(shared))
     assert placed.link
+    assert placed.link.slope is not None
+    assert placed.link.intercept is not None
     target = x.transform(*line)
     yield row("Responses, form Y", (1, 0), bank, y)
     yield row(
@@ -201,7 +242,8 @@ def published(rng: Rng) -> Rows:
 
 
 STUDIES: dict[str, Callable[[Rng], Rows]] = {
-    study.__name__: study for study in (published, speed, peer, sizes, links, impostors, misfit)
+    study.__name__: study
+    for study in (published, speed, peer, sizes, links, impostors, forms, misfit)
 }
 
 

@@ -28,7 +28,6 @@ class Case(NamedTuple):
     spread: float = 1.0
     hard_reference: bool = False
     repaired: int = 0  # of the hard form's questions
-    credited: int = 0
     calibrated_on: int = 0  # students for each form; 0 gives the bank the true parameters
 
 
@@ -47,8 +46,8 @@ CASES = (
     Case("Strong class", mean=1, spread=0.7),
     Case("Weak class", mean=-1),
     Case("Weak class of 10", mean=-1, students=10),
-    Case("3 repaired, 2 credited", repaired=3, credited=2),
-    Case("3 repaired, 2 credited, class of 10", repaired=3, credited=2, students=10),
+    Case("3 repaired", repaired=3),
+    Case("3 repaired, class of 10", repaired=3, students=10),
     Case("Bank calibrated on 500", calibrated_on=500),
     Case("20 questions, weak class of 10", easy=20, hard=20, mean=-1, students=10),
     Case("Strong class of 10", mean=1, spread=0.7, students=10),
@@ -106,12 +105,10 @@ def one_class(random: np.random.Generator, case: Case) -> Floats:
     # The class is the first few. The rest are scored on its model, to measure that model closely.
     ability = random.normal(case.mean, case.spread, STUDENTS)
     marks = sit(random, items, easy, ability)
-    credited = list(range(len(items) - case.credited, len(items)))
-    marks[len(ability) :, credited] = 1
     rows = np.array([bank.a, bank.b, bank.c])
     rows[:, case.easy : case.easy + case.repaired] = np.nan
     in_class = np.tile(np.arange(len(ability)) < case.students // 2, 2)
-    model = engine.fit_on_scale(marks[in_class], Items(*rows), reference, credited=credited).model
+    model = engine.fit_on_scale(marks[in_class], Items(*rows), reference).model
 
     result = engine.score_frozen(model, marks)
     truth = np.tile(items.select(on_reference).probability(ability).sum(axis=1), 2)
@@ -121,7 +118,6 @@ def one_class(random: np.random.Generator, case: Case) -> Floats:
     ]
     low, high = np.vstack(ranges).T
     counts = engine.equivalent_counts(model, marks)
-    marks[:, credited] = np.nan
     figures = [
         np.tile(ability, 2),
         result.scores - truth,

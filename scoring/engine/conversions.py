@@ -13,16 +13,9 @@ from .model import Model
 
 
 def conversion(model: Model, shown: Booleans) -> Floats:
-    """(shown.sum() + 1,) the equivalent of each number correct on the form `shown` (items,).
-
-    Number correct includes the form's credited questions, so the table stays at 0 until past them.
-    """
+    """(shown.sum() + 1,) the equivalent of each number correct on the form `shown` (items,)."""
     link, shown = _form(model, shown)
-    earned = np.arange(shown.sum() + 1) - np.count_nonzero(shown & link.credited)
-    table = link.equate(shown, earned)
-    # A form that is credited throughout is all right.
-    table[-1] = model.length if shown.any() else 0
-    return table.round(DECIMALS)
+    return link.equate(shown, np.arange(shown.sum() + 1)).round(DECIMALS)
 
 
 def converted_range(model: Model, shown: Booleans, right: int) -> tuple[float, float]:
@@ -30,11 +23,10 @@ def converted_range(model: Model, shown: Booleans, right: int) -> tuple[float, f
     link, shown = _form(model, shown)
     if not 0 <= right <= shown.sum():
         raise ValueError(f"Number correct on this form runs from 0 to {shown.sum()}.")
-    given = np.count_nonzero(shown & link.credited)
-    asked, score = int(shown.sum() - given), float(conversion(model, shown)[right])
-    if not asked:
+    if not shown.any():
         return 0.0, float(model.length)
-    ends = link.equate(shown, counting_range(max(right - int(given), 0), asked))
+    score = float(conversion(model, shown)[right])
+    ends = link.equate(shown, counting_range(right, int(shown.sum())))
     low, high = ends.round(DECIMALS).tolist()
     return min(low, score), max(high, score)
 

@@ -33,8 +33,6 @@ def explain(model: Model, sheet: ArrayLike) -> Explanation:
         raise ValueError("Give one sheet: a row with a mark for each question.")
     score, right, shown = float(model.score(marks)), float(np.nansum(marks)), ~np.isnan(marks)
     steps = np.zeros(len(marks))
-    if model.link:
-        shown &= ~model.link.credited
     answers = np.where(shown, marks, 0.0)
     if model.settings.estimator != "number-correct" and 0 < answers.sum() < shown.sum():
         steps = _integrate(model, _typical_sheet(model, answers.sum(), shown), answers, shown)

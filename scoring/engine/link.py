@@ -36,12 +36,11 @@ class ReferenceLink:
 
     items: "Items"  # a row for each column of the marks; unknown where there is no usable curve
     reference: "Items"
-    credited: Booleans  # (items,) given to everyone
 
     @property
     def weighted(self) -> Booleans:
         """(items,) the questions whose answers are evidence of ability."""
-        return np.asarray(self.items.known & ~self.credited & (self.items.a > 0))
+        return np.asarray(self.items.known & (self.items.a > 0))
 
     @cached_property
     def chances(self) -> Floats:
@@ -53,30 +52,24 @@ class ReferenceLink:
         """(levels,) the expected score on the reference form, from 0 to n."""
         return np.asarray(_chances(self.reference).sum(axis=1))
 
-    def equate(self, shown: Booleans, earned: ArrayLike) -> Floats:
-        """The equivalents of numbers right among a form's questions that are not credited."""
-        asked = shown & ~self.credited
-        if (key := asked.tobytes()) not in self._tables:
-            self._tables[key] = self._table(asked)
+    def equate(self, shown: Booleans, right: ArrayLike) -> Floats:
+        """The equivalents of numbers right on the form `shown`, (items,)."""
+        if (key := shown.tobytes()) not in self._tables:
+            self._tables[key] = self._table(shown)
         table = self._tables[key]
-        return np.asarray(np.interp(np.asarray(earned, float), np.arange(len(table)), table))
+        return np.asarray(np.interp(np.asarray(right, float), np.arange(len(table)), table))
 
     def estimates(self, marks: Marks, curves: Curves, prior: Prior) -> Estimates:
-        """Score each sheet as though its credited questions had not been on it."""
-        asked = marks.without(self.credited)
-        estimates = np.array(estimate(asked, "posterior-mean", curves, prior))
+        estimates = np.array(estimate(marks, "posterior-mean", curves, prior))
         # With no weighted question, every posterior is the prior, and only counting is left.
-        blind = ~np.asarray((asked.shown & self.weighted).any(axis=1))
-        # A form that is credited throughout is all right.
-        for rows, counted in (blind, asked), (asked.number_shown == 0, marks):
-            estimates[:, rows] = estimate(counted.select(rows), "number-correct", curves, prior)
+        blind = ~np.asarray((marks.shown & self.weighted).any(axis=1))
+        estimates[:, blind] = estimate(marks.select(blind), "number-correct", curves, prior)
         return Estimates(*estimates)
 
     def to_data(self) -> dict[str, Any]:
         return {
             "items": [row and list(row) for row in self.items.rows()],
             "reference": [row and list(row) for row in self.reference.rows()],
-            "credited": np.flatnonzero(self.credited).tolist(),
         }
 
     @classmethod
@@ -84,30 +77,29 @@ class ReferenceLink:
         # The 3PL's package imports the fitting, whose models hold a link.
         from .irt import Items  # noqa: PLC0415
 
-        items, reference = (Items.of(data[name]) for name in ("items", "reference"))
-        return cls(items, reference, np.isin(np.arange(len(items)), data["credited"]))
+        return cls(Items.of(data["items"]), Items.of(data["reference"]))
 
     @cached_property
     def _tables(self) -> dict[bytes, Floats]:
         return {}
 
-    def _table(self, asked: Booleans) -> Floats:
-        """(asked.sum() + 1,)
+    def _table(self, shown: Booleans) -> Floats:
+        """(shown.sum() + 1,)
 
         An unknown question is taken to be like the form's others, and a form with no known ones
         like the reference form.
         """
-        if not asked.any():
+        if not shown.any():
             return np.zeros(1)
-        known = asked & self.items.known
+        known = shown & self.items.known
         share = self.chances[:, known].mean(axis=1) if known.any() else self.scale / self.scale[-1]
-        table = np.interp(np.linspace(0, 1, asked.sum() + 1), share, self.scale)
+        table = np.interp(np.linspace(0, 1, shown.sum() + 1), share, self.scale)
         # Exactly, even where rounding has made the outermost levels of a form's curve equal.
         table[[0, -1]] = 0, len(self.reference)
 
         chances = np.where(known, self.chances, share[:, None])[1:-1][EQUITY_ABILITIES]
         weights = softmax(-((ABILITIES[EQUITY_ABILITIES] / BROAD_SPREAD) ** 2) / 2)
-        return equitable(table, chances[:, asked], self.scale[1:-1][EQUITY_ABILITIES], weights)
+        return equitable(table, chances[:, shown], self.scale[1:-1][EQUITY_ABILITIES], weights)
 
 
 def _chances(items: "Items") -> Floats:

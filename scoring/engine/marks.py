@@ -78,11 +78,6 @@ class Marks:
         correct = self.number_correct
         return np.asarray(np.array([correct, correct - 1]) / np.maximum(self.number_shown - 1, 1))
 
-    def without(self, columns: Booleans) -> "Marks":
-        """The marks had nobody been shown the questions in `columns`, (items,)."""
-        # A product, since an explanation passes fractions of a right answer.
-        return Marks(self.right * ~columns, self.shown & ~columns) if columns.any() else self
-
     def select(self, rows: slice | Booleans | Integers) -> "Marks":
         """The marks of some of the students."""
         return Marks(self.right[rows], None if self.mask is None else self.mask[rows])

@@ -1,6 +1,5 @@
 """Scoring several forms on one reference form's scale. docs/equating.md describes the method."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -47,27 +46,21 @@ class _Placed(NamedTuple):
 
 
 def fit_on_scale(
-    marks: ArrayLike,
-    items: Items,
-    reference: Items,
-    *,
-    credited: Sequence[int] = (),
-    progress: Progress | None = None,
+    marks: ArrayLike, items: Items, reference: Items, *, progress: Progress | None = None
 ) -> Fit:
     """Score a students x items table as the number each would expect to get right on `reference`.
 
     `items` has the bank's parameters for each column. An unknown one is estimated from the class,
-    or has no weight if too few were shown it. The columns in `credited` count for nothing.
+    or has no weight if too few were shown it.
     Raises ValueError for arguments that cannot be used.
     """
     table = as_numbers(marks)
     checked = Marks.read(table)
-    _check(checked, items, reference, credited)
+    _check(checked, items, reference)
     report = progress or (lambda fraction, step: None)
-    given = np.isin(np.arange(checked.questions), credited)
 
     report(0.0, PLACING)
-    placed = _place_class(table, checked, ReferenceLink(items, reference, given), report)
+    placed = _place_class(table, checked, ReferenceLink(items, reference), report)
     link = placed.link
     report(0.7, "Putting each question on the reference form's scale")
     basis = _basis(link)
@@ -89,13 +82,11 @@ def fit_on_scale(
     return result
 
 
-def _check(marks: Marks, items: Items, reference: Items, credited: Sequence[int]) -> None:
+def _check(marks: Marks, items: Items, reference: Items) -> None:
     if not marks.number_shown.any():
         raise ValueError("No student was shown any question, so there is nothing to score.")
     if len(items) != marks.questions:
         raise ValueError(f"There are {marks.questions} questions, but parameters for {len(items)}.")
-    if not all(0 <= column < marks.questions for column in credited):
-        raise ValueError(f"A credited column runs from 0 to {marks.questions - 1}.")
     if not reference.known.all():
         raise ValueError("Every question of the reference form needs its parameters.")
     if not (reference.a > 0).any():
@@ -110,7 +101,7 @@ def _place_class(table: Floats, marks: Marks, link: ReferenceLink, report: Progr
     if students < FEWEST_TO_ESTIMATE:
         return _Placed(link)
     seen = marks.shown[tied].sum(axis=0)
-    wanted: Booleans = ~link.items.known & ~link.credited & (seen >= FEWEST_TO_ESTIMATE)
+    wanted: Booleans = ~link.items.known & (seen >= FEWEST_TO_ESTIMATE)
     columns = np.flatnonzero(link.weighted & (seen > 0) | wanted)
     estimate = calibrate(
         [table[np.ix_(tied, columns)]],
@@ -157,7 +148,7 @@ def _coefficients(link: ReferenceLink, basis: Basis) -> Floats:
     coefficients = np.zeros((len(link.items), basis.size))
     # The other curves are flat, so they carry no weight, and their height is only for charts.
     flat = np.nan_to_num(link.chances[len(link.chances) // 2], nan=0.5)
-    coefficients[:, 0] = _log_odds(np.where(link.credited, 1.0, flat))
+    coefficients[:, 0] = _log_odds(flat)
     for i in np.flatnonzero(link.weighted).tolist():
         chance = np.interp(points, link.scale, link.chances[:, i])
         target, weights = _log_odds(chance), chance * (1 - chance) + 1e-4

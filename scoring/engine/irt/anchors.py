@@ -97,6 +97,12 @@ def screen(fresh: Items, bank: Items, answered: Integers, same_questions: bool) 
     return Screening(float(slope), float(intercept), flags, gaps)
 
 
+def find_drift(new: Items, old: Items, answered: Integers) -> tuple[Booleans, Floats]:
+    """Which items drifted, and how far. Both are on the scale where their students are N(0, 1)."""
+    drift, distances = _compare(new, old, 1, 0)
+    return _is_drift(drift, distances, 1 / answered, np.ones(len(new), bool)), drift
+
+
 def _angles(chance: Floats) -> Floats:
     return np.asarray(2 * np.arcsin(np.sqrt(chance)))
 

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, Integers
 from ..fitting import Progress
-from .anchors import Screening, screen
+from .agreement import check_agreement
+from .anchors import Screening, find_drift, screen
 from .calibration import Estimate, check_columns, fit_sittings
 from .limits import MIN_ANCHORS, MIN_QUESTIONS, MIN_STUDENTS, CalibrationError
 from .misfit import find_misfit
@@ -20,25 +21,25 @@ from .sittings import Sitting, count_answers, read_sittings
 # ratio of the spreads.
 MEAN_TOLERANCE = 0.3
 SPREAD_TOLERANCE = 1.35
+# Stocking-Lord sees only the anchors with enough answers. It speaks for the whole class if they
+# have this share of all the answers to the bank's questions.
+LEAST_COVERAGE = 0.9
+MOST_TURNS = 10  # in which other anchors are set free, to be tested for drift
+
+STABLE = "questions from the bank that behave as they did before"
 
 
 @dataclass(frozen=True)
 class Link:
     """Where the first sitting stands on the bank's scale, by each method."""
 
-    slope: float  # Stocking-Lord, from the scale on which that sitting is N(0, 1)
-    intercept: float
+    # Stocking-Lord, from the scale on which that sitting is N(0, 1). None only for the bank's own
+    # forms, where too few answered each question.
+    slope: float | None
+    intercept: float | None
     mean: float  # fixed-anchor calibration, which is the one used
     spread: float
-    anchors: int  # the stable ones
-
-    @property
-    def check_mean(self) -> float:
-        return self.intercept
-
-    @property
-    def check_spread(self) -> float:
-        return self.slope
+    anchors: int  # all that were held at the bank's values
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Placement:
 
     items: Items  # stable anchors keep the bank's values
     errors: Items  # NaN for stable anchors, which were not estimated
-    fresh: Items  # these sittings' own estimate, carried over by Stocking-Lord
+    fresh: Items  # these sittings' own estimate, carried over by Stocking-Lord where that is used
     fresh_errors: Items
     answered: Integers
     is_anchor: Booleans  # known to the bank and answered by enough students, drifted or not
@@ -71,6 +72,42 @@ class _Group:
     screening: Screening | None
 
 
+@dataclass(eq=False)
+class _Findings:
+    """What the sittings themselves say of each item, gathered from the fits that left it free."""
+
+    fresh: Items
+    errors: Items
+    answered: Integers  # in the fit that `fresh` is from
+    misfit: Booleans
+    drifted: Booleans
+    drift: Floats
+    converged: bool = True
+
+    @classmethod
+    def empty(cls, count: int) -> "_Findings":
+        unknown, (misfit, drifted) = Items.unknown(count), np.zeros((2, count), bool)
+        return cls(unknown, unknown, np.zeros(count, int), misfit, drifted, np.full(count, np.nan))
+
+    @property
+    def tested(self) -> Booleans:
+        return np.isfinite(self.drift)
+
+    def add(self, estimate: Estimate, misfit: Booleans, answered: Integers) -> None:
+        """An item that several fits saw is shown as the largest of them saw it."""
+        best, self.answered = answered > self.answered, np.maximum(answered, self.answered)
+        self.fresh = estimate.items.where(best, self.fresh)
+        self.errors = estimate.errors.where(best, self.errors)
+        self.misfit = np.where(best, misfit, self.misfit)
+        self.converged &= estimate.converged
+
+    def add_group(self, group: _Group) -> None:
+        self.add(group.estimate, group.misfit, group.answered)
+        if group.screening:
+            self.drifted |= group.screening.drifted
+            self.drift = np.fmax(self.drift, group.screening.drift)
+
+
 def place(
     sittings: Sequence[ArrayLike],
     *,
@@ -84,8 +121,8 @@ def place(
     `bank` has a row a column, NaN for new items. None means that the bank has no scale yet, and
     the first sitting sets it. Raises CalibrationError for too few students or no usable link.
 
-    `same_questions` says that the anchors are certainly the bank's questions, as on an exam made
-    from its forms. They then need not prove it by agreeing better than chance.
+    `same_questions` says that the known items are certainly the bank's, as on an exam made from its
+    forms. They then need not beat chance, and each is held however few answered it.
     """
     checked = read_sittings(sittings)
     answered = count_answers(checked)
@@ -97,46 +134,50 @@ def place(
             f"Sitting {connected[1][0] + 1} shares fewer than {MIN_ANCHORS} questions with "
             "sitting 1 and those pooled with it, so they cannot be put on one scale."
         )
-    stages = len(connected) + (bank is not None)
+    certain, comparable = np.zeros(len(answered), bool), connected
+    if bank is not None and same_questions:
+        certain = bank.known & (answered > 0)
+        _check_held(checked, connected, certain, "calibrated questions from the bank")
+        check_agreement(checked, bank, fit_sittings(checked, bank, choices, None)[0])
+        comparable = [each for each in connected if _is_covered(checked, each, certain)]
+    stages = len(comparable) + (bank is not None) + bool(certain.any())
     groups = [
         _fit_group(checked, numbers, bank, choices, same_questions, _stage(progress, stage, stages))
-        for stage, numbers in enumerate(connected)
+        for stage, numbers in enumerate(comparable)
     ]
-
-    count = len(answered)
-    fresh, fresh_errors, drift = Items.unknown(count), Items.unknown(count), np.full(count, np.nan)
-    drifted, misfit, most = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count, np.intp)
+    found = _Findings.empty(len(answered))
     for group in groups:
-        # An item that several groups saw is shown as the largest of them saw it.
-        best, most = group.answered > most, np.maximum(group.answered, most)
-        fresh = group.estimate.items.where(best, fresh)
-        fresh_errors = group.estimate.errors.where(best, fresh_errors)
-        misfit = np.where(best, group.misfit, misfit)
-        if group.screening:
-            drifted |= group.screening.drifted
-            drift = np.fmax(drift, group.screening.drift)
+        found.add_group(group)
 
-    final, link, is_anchor = groups[0].estimate, None, np.isfinite(drift)
-    if bank is not None:
-        stable = is_anchor & ~drifted
+    if bank is None:
+        final, link = groups[0].estimate, None
+    else:
+        if (untested := certain & (answered >= MIN_STUDENTS) & ~found.tested).any():
+            report = _stage(progress, stages - 2, stages)
+            _test_in_turns(checked, bank, untested, choices, found, report)
+        held = (found.tested | certain) & ~found.drifted
+        if same_questions:
+            _check_held(checked, connected, held, STABLE)
         last = _stage(progress, stages - 1, stages)
-        final, _ = fit_sittings(checked, bank.where(stable), choices, last)
-        link = _cross_check(checked, groups, final, stable)
+        final, solution = fit_sittings(checked, bank.where(held), choices, last)
+        link = _cross_check(checked, groups, final, held)
+        if same_questions:
+            found.add(final, find_misfit(checked, solution), answered * ~certain)
     enough = answered >= MIN_STUDENTS
     return Placement(
         items=final.items.bounded().where(enough),
         errors=final.errors.where(enough),
-        fresh=fresh.bounded().where(enough),
-        fresh_errors=fresh_errors.where(enough),
+        fresh=found.fresh.bounded().where(enough),
+        fresh_errors=found.errors.where(enough),
         answered=answered,
-        is_anchor=is_anchor,
-        drifted=drifted,
-        drift=drift,
-        misfit=misfit & enough,
+        is_anchor=found.tested,
+        drifted=found.drifted,
+        drift=found.drift,
+        misfit=found.misfit & enough,
         means=final.means,
         spreads=final.spreads,
         link=link,
-        converged=final.converged and all(group.estimate.converged for group in groups),
+        converged=final.converged and found.converged,
     )
 
 
@@ -158,6 +199,56 @@ def _check_size(sittings: Sequence[Sitting], context: str) -> None:
             f"{context}A question needs answers from at least {MIN_STUDENTS} students, and none "
             f"has more than {answered.max()}. Pool more sittings of these questions."
         )
+
+
+def _check_held(
+    sittings: Sequence[Sitting], connected: Sequence[list[int]], held: Booleans, what: str
+) -> None:
+    for numbers in connected:
+        answered = count_answers([sittings[number] for number in numbers])
+        _check_count(numbers[0], held & (answered > 0), what)
+
+
+def _check_count(sitting: int, anchors: Booleans, what: str) -> None:
+    if (count := np.count_nonzero(anchors)) < MIN_ANCHORS:
+        raise CalibrationError(
+            f"A link needs at least {MIN_ANCHORS} {what}, and sitting {sitting + 1} has {count}."
+        )
+
+
+def _is_covered(sittings: Sequence[Sitting], numbers: list[int], known: Booleans) -> bool:
+    """Whether a free calibration of these sittings can be linked by Stocking-Lord."""
+    answers = count_answers([sittings[number] for number in numbers])[known]
+    enough = answers[answers >= MIN_STUDENTS]
+    return bool(len(enough) >= MIN_ANCHORS and enough.sum() >= LEAST_COVERAGE * answers.sum())
+
+
+def _test_in_turns(
+    sittings: Sequence[Sitting],
+    bank: Items,
+    wanted: Booleans,
+    choices: Sequence[int] | None,
+    found: _Findings,
+    progress: Progress | None,
+) -> None:
+    """Test anchors for drift by setting a few free at a time, while the rest hold the scale."""
+    answered, columns = count_answers(sittings), np.flatnonzero(wanted)
+    turns = min(len(columns), MOST_TURNS)
+    for turn in range(turns):
+        free = np.isin(np.arange(len(bank)), columns[turn::turns])
+        fixed = bank.where(~free)
+        estimate, solution = fit_sittings(sittings, fixed, choices, _stage(progress, turn, turns))
+        found.add(estimate, find_misfit(sittings, solution), answered * free)
+
+    # Curves are compared where each item's own students are.
+    weights = np.array([sitting.answered[wanted] for sitting in sittings]) / answered[wanted]
+    mean = estimate.means @ weights
+    spread = np.sqrt((estimate.spreads**2 + estimate.means**2) @ weights - mean**2)
+    new, old = (
+        Items(each.a * spread, (each.b - mean) / spread, each.c)
+        for each in (found.fresh.select(wanted), bank.select(wanted))
+    )
+    found.drifted[wanted], found.drift[wanted] = find_drift(new, old, answered[wanted])
 
 
 def _stage(progress: Progress | None, stage: int, stages: int) -> Progress | None:
@@ -208,11 +299,7 @@ def _cross_check(
     for group in groups:
         numbers, check = group.numbers, group.estimate
         # An anchor that drifted in another group is lost to this one too.
-        if (kept := np.count_nonzero(stable & (group.answered >= MIN_STUDENTS))) < MIN_ANCHORS:
-            raise CalibrationError(
-                f"Sitting {numbers[0] + 1} has {kept} questions from the bank that behave as they "
-                f"did before, and a link needs {MIN_ANCHORS}."
-            )
+        _check_count(numbers[0], stable & (group.answered >= MIN_STUDENTS), STABLE)
         members = [sittings[number] for number in numbers]
         mean, spread = _pooled(members, final.means[numbers], final.spreads[numbers])
         other_mean, other_spread = _pooled(members, check.means, check.spreads)
@@ -223,10 +310,10 @@ def _cross_check(
                 f"{mean:.2f} and a spread of {spread:.2f}, the other {other_mean:.2f} and "
                 f"{other_spread:.2f}. The link needs more shared questions that suit this class."
             )
-    first = groups[0].estimate
+    first = next((group.estimate for group in groups if group.numbers[0] == 0), None)
     return Link(
-        slope=float(first.spreads[0]),
-        intercept=float(first.means[0]),
+        slope=float(first.spreads[0]) if first else None,
+        intercept=float(first.means[0]) if first else None,
         mean=float(final.means[0]),
         spread=float(final.spreads[0]),
         anchors=int(stable.sum()),

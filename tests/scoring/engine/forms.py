@@ -24,10 +24,10 @@ class Sitting(NamedTuple):
     def truth(self):
         return self.reference.probability(self.ability).sum(axis=1)
 
-    def fit(self, rows=slice(None), *, repaired=(), credited=()):
+    def fit(self, rows=slice(None), *, repaired=()):
         parameters = np.array([self.items.a, self.items.b, self.items.c])
         parameters[:, list(repaired)] = np.nan
-        return fit_on_scale(self.marks[rows], Items(*parameters), self.reference, credited=credited)
+        return fit_on_scale(self.marks[rows], Items(*parameters), self.reference)
 
 
 def sit(each, *, easy=40, hard=40, shared=0, shift=0.4, seed=0):

@@ -54,13 +54,6 @@ def test_each_sheet_is_converted_by_its_own_form(model):
     assert equivalent_counts(model, marks).tolist() == one_by_one
 
 
-def test_a_form_that_is_credited_throughout_is_all_right():
-    model = SITTING.fit(slice(1), credited=range(30)).model
-
-    assert model.score(np.where(SITTING.easy, 1, np.nan)) == 30
-    assert conversion(model, SITTING.easy)[-1] == 30
-
-
 def test_what_cannot_be_converted_is_refused(model):
     with pytest.raises(ValueError, match="each of the 45 questions"):
         conversion(model, SITTING.hard[1:])

@@ -23,15 +23,12 @@ FEW = slice(FEWEST_TO_ESTIMATE - 1)
 
 @pytest.fixture(scope="module")
 def unequal():
-    """Forms of 30 and 18 questions, the last of which is credited."""
-    sitting = sit(60, easy=30, hard=18, shared=4)
-    sitting.marks[60:, -1] = 1
-    return sitting
+    return sit(60, easy=30, hard=18, shared=4)
 
 
 @pytest.fixture(scope="module", params=[slice(None), slice(59, 60)], ids=["class", "one student"])
 def mended(request, unequal):
-    return unequal.fit(request.param, repaired=[0, 35], credited=[43]).model
+    return unequal.fit(request.param, repaired=[0, 35]).model
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -68,8 +65,8 @@ def test_scores_are_those_of_the_three_parameter_model():
 def test_scores_run_from_none_to_all_and_never_fall(unequal, mended):
     rng = np.random.default_rng(0)
     for form in [unequal.easy, unequal.hard] * 10:
-        asked = rng.permutation(np.flatnonzero(form[:43]))
-        ladder = np.tile(np.where(form, np.arange(44) == 43, np.nan), (len(asked) + 1, 1))
+        asked = rng.permutation(np.flatnonzero(form))
+        ladder = np.tile(np.where(form, 0.0, np.nan), (len(asked) + 1, 1))
         ladder[:, asked] = np.tri(len(asked) + 1, len(asked), -1)
         result = score_frozen(mended, ladder)
 
@@ -89,7 +86,7 @@ def test_a_stored_model_scores_and_converts_as_the_fitted_one(unequal, mended):
 
 
 def test_an_explanation_starts_from_number_correct_on_the_students_own_form(unequal):
-    result = unequal.fit(FEW, repaired=[35], credited=[43])
+    result = unequal.fit(FEW, repaired=[35])
     for sheet in unequal.marks[::12]:
         account = result.explain(sheet)
 
@@ -97,7 +94,7 @@ def test_an_explanation_starts_from_number_correct_on_the_students_own_form(uneq
         assert total == pytest.approx(result.score(sheet))
         assert account.steps[sheet == 1].min() > -1e-4
         assert account.steps[sheet == 0].max() < 1e-4
-        assert account.steps[[35, 43]] == pytest.approx(0, abs=1e-4)
+        assert account.steps[35] == pytest.approx(0, abs=1e-4)
 
 
 def test_a_small_class_leaves_no_trace_in_its_model(unequal):
@@ -119,16 +116,15 @@ def test_a_large_class_sets_the_prior_and_the_curve_of_a_repaired_question():
     assert strong.density.quantile(0.5) > known.density.quantile(0.5) + 2
 
 
-def test_a_credited_question_counts_as_if_it_had_not_been_asked(unequal):
-    credited = unequal.fit(credited=[43])
-    kept = unequal.items.select(np.arange(43))
-    dropped = fit_on_scale(unequal.marks[:, :43], kept, unequal.reference)
+@pytest.mark.parametrize(("rows", "loss"), [(slice(45, 74), 0), (slice(None), 0.25)])
+def test_marking_a_question_right_for_all_costs_only_what_the_prior_moves(unequal, rows, loss):
+    marks = unequal.marks.copy()
+    marks[60:, -1] = 1
+    before, after = unequal.fit(rows), unequal._replace(marks=marks).fit(rows)
 
-    assert credited.scores == pytest.approx(dropped.scores)
-    assert conversion(credited.model, unequal.hard).tolist() == [
-        0,
-        *conversion(dropped.model, unequal.hard[:43]),
-    ]
+    assert (after.scores - before.scores).min() >= -loss
+    assert after.scores.mean() > before.scores.mean()
+    assert np.array_equal(*(conversion(each.model, unequal.hard) for each in (before, after)))
 
 
 def test_a_form_with_no_usable_curve_is_counted(unequal):
@@ -154,8 +150,6 @@ def test_arguments_that_do_not_fit_are_refused(unequal):
     marks, items, reference = unequal.marks, unequal.items, unequal.reference
     with pytest.raises(ValueError, match="44 questions, but parameters for 30"):
         fit_on_scale(marks, reference, reference)
-    with pytest.raises(ValueError, match="credited column runs from 0 to 43"):
-        fit_on_scale(marks, items, reference, credited=[44])
     with pytest.raises(ValueError, match="needs its parameters"):
         fit_on_scale(marks, items, Items(*np.full((3, 2), np.nan)))
     with pytest.raises(ValueError, match="No student was shown"):

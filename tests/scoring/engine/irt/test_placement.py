@@ -35,7 +35,7 @@ def test_a_later_exam_lands_on_the_banks_scale(rng, truth):
     )
     link = placed.link
     assert (link.mean, link.spread) == pytest.approx((0.6, 1.2), abs=0.1)
-    assert (link.check_mean, link.check_spread) == pytest.approx((0.6, 1.2), abs=0.12)
+    assert (link.intercept, link.slope) == pytest.approx((0.6, 1.2), abs=0.12)
     assert (link.anchors, placed.is_anchor.sum(), placed.converged) == (12, 12, True)
     assert placed.items.rows()[:12] == truth.rows()[:12]
     assert max(curve_error(each, truth) for each in (placed.items, placed.fresh)) < 0.04
