@@ -1,21 +1,42 @@
-"""The broker that needs no server: kombu's folder of messages, written to atomically."""
+"""Reaching the broker, and the one that needs no server: kombu's folder of messages."""
 
 import time
 import uuid
 from pathlib import Path
 from typing import Any
 
+from celery import current_app
+from kombu.exceptions import KombuError
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
+from redis import RedisError
+
+BROKER_ERRORS = (KombuError, OSError, RedisError)
+
+
+def is_reachable() -> bool:
+    try:
+        with current_app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except BROKER_ERRORS:
+        return False
+    return True
 
 
 class Channel(filesystem.Channel):
     def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+        # Messages are read in the order of their names.
+        name = f"{message['properties']['priority']}_{time.time_ns()}_{uuid.uuid4()}"
         # kombu writes in place, and a worker that reads the file just then dies of it.
-        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
+        draft = Path(self.data_folder_out, name)
         draft.write_text(dumps(message))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
 
 
 class Transport(filesystem.Transport):
     Channel = Channel
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        # Celery acknowledges only between these calls, and takes no more messages until it has.
+        # With its own timeout, a queue of short jobs would stand idle for 2 s at a time.
+        super().drain_events(connection, timeout=self.polling_interval)

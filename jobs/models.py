@@ -24,6 +24,7 @@ class Job(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, related_name="jobs")
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="jobs")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    priority = models.PositiveSmallIntegerField(default=0)  # the lowest goes first
 
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
     # Every write by a worker is conditional on this, so a superseded attempt changes nothing.
@@ -34,7 +35,8 @@ class Job(models.Model):
     error = models.TextField(blank=True)
 
     created_at = models.DateTimeField(auto_now_add=True)
-    sent_at = models.DateTimeField(null=True)
+    sent_at = models.DateTimeField(null=True)  # none until the broker has taken its message
+    started_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -51,6 +53,7 @@ class QueuePresence(models.Model):
 
     queue = models.CharField(primary_key=True, max_length=32)
     seen_at = models.DateTimeField()
+    reaches_broker = models.BooleanField(default=True)
 
     def __str__(self) -> str:
         return self.queue

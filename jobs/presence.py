@@ -3,30 +3,41 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from jobs.broker import is_reachable
 from jobs.models import QueuePresence
-from jobs.queueing import SILENT_TOO_LONG, recover
+from jobs.recovery import RESEND_AFTER, SILENT_TOO_LONG, recover, resend
 from jobs.ticker import start_ticking
 
 
+def recent_reports() -> QuerySet[QueuePresence]:
+    return QueuePresence.objects.filter(seen_at__gte=Now() - SILENT_TOO_LONG)
+
+
 def unserved_queues() -> set[str]:
-    recent = QueuePresence.objects.filter(seen_at__gte=Now() - SILENT_TOO_LONG)
-    return set(settings.JOB_QUEUES) - set(recent.values_list("queue", flat=True))
+    served = recent_reports().filter(reaches_broker=True)
+    return set(settings.JOB_QUEUES) - set(served.values_list("queue", flat=True))
 
 
-def mark_present(queue: str) -> None:
-    QueuePresence.objects.update_or_create(queue=queue, defaults={"seen_at": Now()})
+def mark_present(queue: str, *, reaches_broker: bool = True) -> None:
+    report = {"seen_at": Now(), "reaches_broker": reaches_broker}
+    QueuePresence.objects.update_or_create(queue=queue, defaults=report)
 
 
 def watch_queue(queue: str) -> None:
-    """For the life of a worker, report its presence and recover its queue's lost jobs."""
+    """For the life of this process, report its presence and recover its queue's lost jobs."""
+    was_reachable = False
 
     def tick() -> None:
-        mark_present(queue)
+        nonlocal was_reachable
+        reachable = is_reachable()
+        mark_present(queue, reaches_broker=reachable)
         recover(queue)
+        if reachable:
+            # A broker that has just come back, like a worker that died, may have lost messages.
+            resend(queue, after=RESEND_AFTER if was_reachable else timedelta(0))
+        was_reachable = reachable
 
-    start_ticking(tick)
-    mark_present(queue)
-    # The worker before this one may have died holding messages.
-    recover(queue, resend_after=timedelta(0))
+    start_ticking(tick, at_once=True)

@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from uuid import UUID
 
-from django.db import transaction
-from django.db.models import F
+from django.db import connection, transaction
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from jobs.models import Job
-from jobs.ticker import start_ticking
+from jobs.recovery import fail, interrupt
+from jobs.ticker import DATABASE_OUTAGE, start_ticking
 
 logger = logging.getLogger(__name__)
 State = Job.State
@@ -34,10 +36,13 @@ class Attempt:
         self.job = job
         self._reported_at = 0.0
 
+    def held(self) -> QuerySet[Job]:
+        """The job's row, for as long as it is this attempt's."""
+        return Job.objects.filter(pk=self.job.pk, state=State.RUNNING, attempt=self.job.attempt)
+
     def update(self, **fields: Any) -> bool:
         """Write to the job's row, and say whether this attempt still holds it."""
-        held = Job.objects.filter(pk=self.job.pk, state=State.RUNNING, attempt=self.job.attempt)
-        return bool(held.update(heartbeat_at=Now(), **fields))
+        return bool(self.held().update(heartbeat_at=Now(), **fields))
 
     def report(self, progress: float, step: str) -> None:
         """Record progress. Raises to end the work once the job is no longer wanted."""
@@ -52,41 +57,56 @@ class Attempt:
         """A transaction that happens only while the job is held; a final one also ends the job."""
         done = {"state": State.DONE, "progress": 1, "finished_at": Now()} if final else {}
         with transaction.atomic():
-            # This locks the row, so that a cancel comes wholly before or after the writes.
-            if not self.update():
+            if not self.held().exists():
                 raise JobTakenAwayError
             yield
-            self.update(**done)
+            # The job's row is locked last, as by a request that locks an exam and then cancels its
+            # job: the other order deadlocks. A cancel that came first undoes the writes.
+            if not self.update(**done):
+                raise JobTakenAwayError
 
 
 def claim(job_id: str) -> Attempt | None:
     """Only the worker whose UPDATE changes the row goes on, so a repeated message does nothing."""
     with transaction.atomic():
         claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
-            state=State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=Now()
+            state=State.RUNNING, attempt=F("attempt") + 1, started_at=Now(), heartbeat_at=Now()
         )
         return Attempt(Job.objects.get(pk=job_id)) if claimed else None
 
 
 def run_job(job_id: str, work: Callable[[Attempt], None]) -> None:
     """Do a job's work, which ends by writing its result in `attempt.storing(final=True)`."""
-    attempt = claim(job_id)
-    if attempt is None:
-        return
+    try:
+        if attempt := claim(job_id):
+            _see_through(attempt, work)
+    except DATABASE_OUTAGE as error:
+        logger.warning(
+            "Job %s is left to be recovered once the database is back: %s", job_id, error
+        )
+
+
+def _see_through(attempt: Attempt, work: Callable[[Attempt], None]) -> None:
+    job_id = attempt.job.pk
     heartbeat = start_ticking(attempt.update)
     try:
         work(attempt)
     except JobTakenAwayError:
         logger.info("Job %s is no longer wanted", job_id)
+    except DATABASE_OUTAGE as error:
+        logger.warning("Job %s was interrupted by the database: %s", job_id, error)
+        if connection.connection and not connection.is_usable():
+            connection.close()
+        interrupt(attempt.held())
     except Exception as error:
         if not isinstance(error, JobError):
             logger.exception("Job %s failed", job_id)
-        attempt.update(state=State.FAILED, error=_reason(error, job_id), finished_at=Now())
+        fail(attempt.held(), _reason(error, job_id))
     finally:
         heartbeat.set()
 
 
-def _reason(error: Exception, job_id: str) -> str:
+def _reason(error: Exception, job_id: UUID) -> str:
     if isinstance(error, JobError):
         return str(error)
     if isinstance(error, MemoryError):

@@ -12,7 +12,7 @@ from accounts.access import SignedInRequest
 from accounts.models import User
 from jobs.access import job_to_read, may_control
 from jobs.models import Job
-from jobs.presence import unserved_queues
+from jobs.waiting import hold_up
 
 
 def job_context(user: User, job: Job | None) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def job_context(user: User, job: Job | None) -> dict[str, Any]:
     return {
         "job": job,
         "may_control_job": may_control(user, job),
-        "worker_missing": job.is_active and job.queue in unserved_queues(),
+        "hold_up": job.is_active and hold_up(job),
     }
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -41,6 +42,12 @@ def running(command, **options):
             process.terminate()
 
 
+def children_of(parent):
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+    pairs = (map(int, line.split()) for line in listing.splitlines())
+    return [pid for pid, its_parent in pairs if its_parent == parent]
+
+
 class Application:
     def __init__(self, process, address, folder):
         self.process, self.address, self.folder = process, address, folder
@@ -59,9 +66,7 @@ class Application:
 
     def worker_ids(self):
         """The processes that this server started."""
-        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
-        pairs = (map(int, line.split()) for line in listing.splitlines())
-        return [pid for pid, parent in pairs if parent == self.process.pid]
+        return children_of(self.process.pid)
 
 
 @contextmanager
@@ -80,19 +85,51 @@ def application(folder, **variables):
         yield started
 
 
-@contextmanager
-def redis():
+class Service:
+    """A server that can be killed, and started again at the same address."""
+
+    def __init__(self, url, command, is_ready, *, fatal=signal.SIGKILL, **options):
+        self.url, self.command, self.is_ready = url, command, is_ready
+        self.fatal, self.options = fatal, options
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, **self.options)
+        wait_until(self.is_ready)
+
+    def kill(self):
+        self.process.send_signal(self.fatal)
+        self.process.wait()
+
+    @contextmanager
+    def down(self):
+        self.kill()
+        try:
+            yield
+        finally:
+            self.start()
+
+
+def redis_service():
     if not shutil.which("redis-server"):
         pytest.skip("Redis is not installed")
     port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL):
-        wait_until(lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
-        yield f"redis://127.0.0.1:{port}/0"
+    return Service(
+        f"redis://127.0.0.1:{port}/0",
+        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
+        lambda: socket.create_connection(("127.0.0.1", port)).close() is None,
+        stdout=subprocess.DEVNULL,
+    )
 
 
 @contextmanager
-def postgresql():
+def postgresql_service():
     # Debian keeps the server's programs off the PATH.
     initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=shutil.which("initdb"))
     if not initdb:
@@ -106,7 +143,24 @@ def postgresql():
         create = [initdb, "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(create, check=True, **options)
         serve = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
-        with running(serve, **options):
-            probe = [programs / "pg_isready", "-h", "127.0.0.1", "-p", port]
-            wait_until(lambda: subprocess.call(probe, **options) == 0)
-            yield f"postgres://test@127.0.0.1:{port}/postgres"
+        probe = [programs / "pg_isready", "-h", "127.0.0.1", "-p", port]
+        with Service(
+            f"postgres://test@127.0.0.1:{port}/postgres",
+            serve,
+            lambda: subprocess.call(probe, **options) == 0,
+            fatal=signal.SIGQUIT,  # as abrupt as a crash, but it takes its children along
+            **options,
+        ) as service:
+            yield service
+
+
+@contextmanager
+def redis():
+    with redis_service() as service:
+        yield service.url
+
+
+@contextmanager
+def postgresql():
+    with postgresql_service() as service:
+        yield service.url

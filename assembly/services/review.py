@@ -117,6 +117,8 @@ def set_locked(run: Run, number: int, item: int, *, locked: bool) -> None:
 def approve(run: Run, *, user: User, seen: str) -> None:
     """Check the forms once more and freeze them. `seen` is the `state_of` that the admin saw."""
     ItemBank.objects.select_for_update().get(pk=run.blueprint.bank_id)
+    if Run.objects.filter(pk=run.pk, approved_by=user).exists():
+        return  # a second click
     run = _lock_draft(run)
     if seen != state_of(run):
         raise ChangeRefusedError(

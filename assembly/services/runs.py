@@ -13,7 +13,7 @@ from assembly.services.banks import contents_of
 from assembly.services.exposure import with_resting
 from jobs import queueing
 from jobs.models import Job
-from jobs.presence import unserved_queues
+from jobs.waiting import hold_up
 
 QUEUE = "assembly"
 # What a run adds to its blueprint's request.
@@ -53,6 +53,17 @@ def start_run(
         seed=seed,
         job=job,
     )
+
+
+@transaction.atomic
+def save_and_start(blueprint: Blueprint, *, user: User) -> Run:
+    """A second click on a new blueprint gets the first one's run."""
+    bank = ItemBank.objects.select_for_update(no_key=True).get(pk=blueprint.bank_id)
+    if blueprint._state.adding:
+        namesakes = bank.blueprints.filter(name=blueprint.name)
+        blueprint = next((b for b in namesakes if b.request == blueprint.request), blueprint)
+    blueprint.save()
+    return start_run(blueprint, user=user)
 
 
 @transaction.atomic
@@ -102,16 +113,17 @@ def jobs_of(run: Run) -> QuerySet[Job]:
 
 
 def progress_of(run: Run) -> dict[str, Any]:
-    jobs = list(jobs_of(run).order_by("-created_at"))
-    running = next((job for job in jobs if job.state == Job.State.RUNNING), None)
+    jobs = list(jobs_of(run).order_by("created_at"))
+    active = [job for job in jobs if job.is_active]
+    foremost = min(active, key=lambda job: job.state != Job.State.RUNNING, default=None)
     best = run.chains.aggregate(
         forms=Max("forms_found"), shortest=Min("shortest"), gap=Min("gap"), seconds=Max("seconds")
     )
     return best | {
         "fraction": min(1, (best["seconds"] or 0) / run.request["time_limit"]),
-        "step": running.step if running else "Waiting for its turn",
+        "step": foremost.step if foremost else "",
         "error": next((job.error for job in jobs if job.state == Job.State.FAILED), ""),
-        "worker_missing": QUEUE in unserved_queues(),
+        "hold_up": hold_up(foremost) if foremost else "",
     }
 
 

@@ -59,7 +59,6 @@ def _edit(request: SignedInRequest, blueprint: Blueprint) -> HttpResponse:
     if forms.is_valid():
         blueprint.name = forms.details.cleaned_data["name"]
         blueprint.request, blueprint.earlier_form = forms.request(), forms.target.chosen_form
-        blueprint.save()
-        return redirect(runs.start_run(blueprint, user=request.user))
+        return redirect(runs.save_and_start(blueprint, user=request.user))
     context = {"bank": blueprint.bank, "blueprint": blueprint, "forms": forms}
     return render(request, "assembly/blueprint.html", context)

@@ -21,7 +21,8 @@ def as_person(student: Student) -> Person:
 
 def find_students(course: Course, people: Sequence[Person]) -> list[int]:
     """Each person's student id: from the roster, from earlier exams, or new. Use a transaction."""
-    Course.objects.select_for_update().get(pk=course.pk)
+    # Without no_key, PostgreSQL would hold up every new exam and job of the course meanwhile.
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     found: dict[int, Student] = {}
     for known, by_name_too in (
         (list(course.students.filter(on_roster=True)), True),

@@ -57,6 +57,13 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   if (detail.xhr.status === 404) location.reload();
 });
 
+// A progress bar that stands still because the server or its database is down says so.
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target }) => {
+    target.querySelector("[data-offline]")?.removeAttribute("hidden");
+  });
+}
+
 for (const zone of document.querySelectorAll(".drop")) {
   const input = zone.querySelector("input");
   zone.addEventListener("dragover", (event) => {

@@ -7,7 +7,11 @@ from celery import current_app, signals
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
+from jobs.limits import TIME_LIMITS
 from jobs.presence import watch_queue
+
+# By then recovery has failed the job, and work that still reports has stopped by itself.
+SECONDS_BEFORE_KILLING = 60
 
 
 class Command(BaseCommand):
@@ -27,14 +31,20 @@ class Command(BaseCommand):
         if exit_with_stdin:
             threading.Thread(target=_exit_when_stdin_closes, daemon=True).start()
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every page's code
-        signals.worker_ready.connect(lambda **_: watch_queue(queue), weak=False)
+        # Much of a fit is Python, so each needs a process, where forking is safe. The search
+        # releases the GIL, and its threads share one copy of Numba and of the compiled kernels.
+        forks = queue == "fits" and sys.platform == "linux"
+        # The children watch, since a process that forks must hold no database connection.
+        started = signals.worker_process_init if forks else signals.worker_init
+        started.connect(lambda **_: watch_queue(queue), weak=False)
         current_app.worker_main(
             [
                 "--quiet",
                 "worker",
                 f"--queues={queue}",
                 f"--concurrency={concurrency}",
-                "--pool=threads",
+                f"--pool={'prefork' if forks else 'threads'}",
+                f"--time-limit={TIME_LIMITS[queue].total_seconds() + SECONDS_BEFORE_KILLING}",
                 "--without-gossip",
                 "--without-heartbeat",
                 "--without-mingle",

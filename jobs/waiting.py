@@ -1,0 +1,37 @@
+"""Why a job is not moving, in words for the person who waits for it."""
+
+from datetime import timedelta
+
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from jobs.models import Job
+from jobs.presence import recent_reports
+
+MISSED_HEARTBEATS = timedelta(seconds=7)
+NO_WORKER = "No worker is running just now. Nothing is lost: this goes on as soon as one is back."
+NO_BROKER = (
+    "The service that hands out jobs cannot be reached just now. "
+    "Nothing is lost: this starts as soon as it is back."
+)
+SILENT = "The worker has gone quiet. If it has stopped, this starts again in a moment."
+
+
+def hold_up(job: Job) -> str:
+    """For an active job. Empty while it is running well."""
+    running = job.state == Job.State.RUNNING
+    if running and Job.objects.filter(pk=job.pk, heartbeat_at__gt=Now() - MISSED_HEARTBEATS):
+        return ""
+    presence = recent_reports().filter(queue=job.queue).first()
+    if presence is None:
+        return NO_WORKER
+    if running:
+        return SILENT
+    if not presence.reaches_broker or not (job.sent_at or job.interruptions):
+        return NO_BROKER
+    if job.interruptions:
+        return "The work was interrupted, so it is starting again…"
+    earlier = Q(priority__lt=job.priority) | Q(priority=job.priority, created_at__lt=job.created_at)
+    if ahead := Job.objects.filter(earlier, queue=job.queue, state=Job.State.QUEUED).count():
+        return f"Waiting for its turn, behind {ahead:,} other job{'s' * (ahead > 1)}…"
+    return "Waiting for its turn…"
