@@ -8,12 +8,17 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from config.environment import refuse
+
 
 def prepare_data_dir() -> Path:
     folder = Path(os.environ.get("SCOREWRIGHT_DATA_DIR") or user_data_path("scorewright")).resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("broker", "database", "static"):
-        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in ("broker", "database", "static"):
+            (folder / name).mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        refuse("SCOREWRIGHT_DATA_DIR", f"must name a folder that can be written to ({error})")
     return folder
 
 

@@ -1,16 +1,20 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
 
+from config.middleware import Handler
 from jobs.presence import unserved_queues
 
 
 @login_not_required
+@never_cache
 def livez(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"web": "up"})
 
 
 @login_not_required
+@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
         unserved = unserved_queues()
@@ -19,3 +23,13 @@ def healthz(request: HttpRequest) -> JsonResponse:
     if unserved:
         return JsonResponse({"database": "up", "worker": "down"}, status=503)
     return JsonResponse({"database": "up", "worker": "up"})
+
+
+def answer_probes(get_response: Handler) -> Handler:
+    """Probes come past the proxy, over plain HTTP and by any host name, so they are met first."""
+    probes: dict[str, Handler] = {"/healthz": healthz, "/livez": livez}
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        return probes.get(request.path, get_response)(request)
+
+    return middleware

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import dj_database_url
-
+from config import environment
 from config.data_dir import prepare_data_dir, stored_secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -16,12 +16,39 @@ DATA_DIR = prepare_data_dir()
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 
 DEBUG = False
-SECRET_KEY = os.environ.get("SCOREWRIGHT_SECRET_KEY") or stored_secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
-TIME_ZONE = os.environ.get("SCOREWRIGHT_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone("SCOREWRIGHT_TIME_ZONE")
 USE_I18N = False
+
+# The public address, and all that follows from it. Without one, only this computer is served.
+
+PUBLIC_URL = environment.origin("SCOREWRIGHT_URL")
+BEHIND_PROXY = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL:
+    SECRET_KEY = environment.secret_key("SCOREWRIGHT_SECRET_KEY")
+    # No other name, since links on pages and in mail are built from the request's host.
+    ALLOWED_HOSTS = [str(urlsplit(PUBLIC_URL).hostname)]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+else:
+    SECRET_KEY = environment.secret("SCOREWRIGHT_SECRET_KEY") or stored_secret_key(DATA_DIR)
+    ALLOWED_HOSTS = list(environment.LOOPBACK)
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    ALLAUTH_TRUSTED_PROXY_COUNT = environment.integer("SCOREWRIGHT_PROXIES", 1, most=10)
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Browsers then let no other site of the campus's domain plant these cookies.
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "__Host-sessionid", "__Host-csrftoken"
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers' preload lists take whole domains and hardly let go: not for one service to ask.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+WEB_PROCESSES = environment.integer(
+    "SCOREWRIGHT_WEB_PROCESSES", min(max(os.cpu_count() or 1, 2), 8), most=64
+)
+REQUEST_SECONDS = environment.integer("SCOREWRIGHT_REQUEST_SECONDS", 120, most=3600)
 
 INSTALLED_APPS = [
     "config",
@@ -31,6 +58,9 @@ INSTALLED_APPS = [
     "assembly",
     "allauth",
     "allauth.account",
+    # Installed with or without a provider, so that every database has the same tables.
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -42,6 +72,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.server_timing",
@@ -52,9 +83,11 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.SignInRequiredMiddleware",
+    "config.audit.record_exports",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "jobs.middleware.QueueFullMiddleware",
 ]
 
 TEMPLATES = [
@@ -97,14 +130,13 @@ EMBEDDED_DATABASE = {
         # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        # Without secure_delete, an erased student's rows would stay in the file's free pages.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON"
+        ),
     },
 }
-DATABASES: dict[str, Any] = {"default": EMBEDDED_DATABASE}
-if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(
-        database_url, conn_max_age=60, conn_health_checks=True
-    )
+DATABASES: dict[str, Any] = {"default": environment.database("DATABASE_URL") or EMBEDDED_DATABASE}
 # Sign-in limits count here, so that they hold across processes and restarts.
 CACHES = {
     "default": {
@@ -135,26 +167,53 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_RATE_LIMITS = {"login_failed": "30/m/ip,5/5m/key", "login": "120/m/ip"}
 
+# Single sign-on is optional. accounts/single_sign_on.py decides who gets in.
+
+SOCIALACCOUNT_ADAPTER = "accounts.provider_adapter.ProviderAdapter"
+OIDC_ISSUER = environment.https_url("SCOREWRIGHT_OIDC_ISSUER")
+OIDC_DOMAINS = environment.domains("SCOREWRIGHT_OIDC_DOMAINS")
+OIDC_CLIENT = {
+    "client_id": environment.text("SCOREWRIGHT_OIDC_CLIENT_ID"),
+    "secret": environment.secret("SCOREWRIGHT_OIDC_CLIENT_SECRET"),
+}
+if OIDC_ISSUER or OIDC_DOMAINS or any(OIDC_CLIENT.values()):
+    if not (OIDC_ISSUER and all(OIDC_CLIENT.values())):
+        environment.refuse(
+            "SCOREWRIGHT_OIDC_ISSUER,", "_CLIENT_ID and _CLIENT_SECRET are needed together"
+        )
+    OIDC_APP = {
+        **OIDC_CLIENT,
+        # People's ids are unique only within an issuer, so another issuer's must not match them.
+        "provider_id": OIDC_ISSUER,
+        "name": environment.text("SCOREWRIGHT_OIDC_NAME", "your campus account"),
+        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_APP]}}
+
 # Mail is optional: it only sends students their links.
 
-EMAIL_HOST = os.environ.get("SCOREWRIGHT_SMTP_HOST", "")
-EMAIL_PORT = int(os.environ.get("SCOREWRIGHT_SMTP_PORT") or 587)
-EMAIL_HOST_USER = os.environ.get("SCOREWRIGHT_SMTP_USER", "")
-EMAIL_HOST_PASSWORD = os.environ.get("SCOREWRIGHT_SMTP_PASSWORD", "")
+EMAIL_HOST = environment.text("SCOREWRIGHT_SMTP_HOST")
+EMAIL_PORT = environment.integer("SCOREWRIGHT_SMTP_PORT", 587, most=65535)
+EMAIL_HOST_USER = environment.text("SCOREWRIGHT_SMTP_USER")
+EMAIL_HOST_PASSWORD = environment.secret("SCOREWRIGHT_SMTP_PASSWORD")
 EMAIL_USE_SSL = EMAIL_PORT == 465
-EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in ("127.0.0.1", "localhost")
+EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in environment.LOOPBACK
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = (
-    os.environ.get("SCOREWRIGHT_MAIL_FROM") or EMAIL_HOST_USER or "scorewright@localhost"
+    environment.text("SCOREWRIGHT_MAIL_FROM") or EMAIL_HOST_USER or "scorewright@localhost"
 )
 
 # Jobs. Their rows are the truth, so Celery keeps no results and retries nothing.
 
 # Each queue has its own worker, so that a long assembly never holds up a teacher's fit.
 JOB_QUEUES = ["fits", "assembly"]
-ASSEMBLY_CHAINS = int(os.environ.get("SCOREWRIGHT_CHAINS") or min(os.cpu_count() or 1, 4))
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "filesystem://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0, "socket_connect_timeout": 2}
+ASSEMBLY_CHAINS = environment.integer("SCOREWRIGHT_CHAINS", min(os.cpu_count() or 1, 4), most=64)
+CELERY_BROKER_URL = environment.redis_url("REDIS_URL") or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+    "max_retries": 0,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 2,  # or a request would wait for ever on a broker that has frozen
+}
 if CELERY_BROKER_URL.startswith("filesystem:"):
     CELERY_BROKER_TRANSPORT = "jobs.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -173,11 +232,17 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "config.logs.RedactingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        # Refusals are routine, and their paths can hold a one-time link.
+        # Refusals are routine.
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -1,12 +1,20 @@
+from django.conf import settings
 from django.urls import include, path
 
+from accounts.provider_urls import provider_urls
+from accounts.views.single_sign_on import no_password
 from config import health
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("livez", health.livez, name="livez"),
+    path("password/none/", no_password, name="account_set_password"),
     path("", include("accounts.urls")),
     path("", include("jobs.urls")),
     path("", include("scoring.urls")),
     path("", include("assembly.urls")),
 ]
+if settings.OIDC_ISSUER:
+    urlpatterns += provider_urls(settings.OIDC_ISSUER)
+
+handler400 = "config.refusals.bad_request"

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 from django.conf import settings
 
 from config.data_dir import stored_secret_key
@@ -28,3 +31,19 @@ def test_health_needs_a_worker_but_liveness_does_not(client, db):
 
 def test_an_ended_session_reloads_the_page_instead_of_nesting_the_sign_in_form(client, db):
     assert client.get("/", headers={"HX-Request": "true"}).headers["HX-Refresh"] == "true"
+
+
+def test_sqlite_overwrites_what_is_deleted(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "file")) as database:
+        database.execute("PRAGMA secure_delete=OFF")  # some builds have it on anyway
+        database.executescript(settings.EMBEDDED_DATABASE["OPTIONS"]["init_command"])
+        database.executescript(
+            "CREATE TABLE t (name); INSERT INTO t VALUES ('Erin'); DELETE FROM t"
+        )
+    assert b"Erin" not in (tmp_path / "file").read_bytes()
+
+
+def test_too_much_pasted_text_is_refused_with_advice(teacher_client):
+    pasted = "x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    response = teacher_client.post("/upload/type/", {"pasted": pasted})
+    assert (response.status_code, "as a file" in response.text) == (413, True)

@@ -5,15 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import OperationalError
-from waitress import create_server
 
 from accounts.links import issue_setup_link
+from accounts.models import User
 from config.supervisor import supervise_worker
-from scoring.sheets import MAX_FILE_BYTES
-
-# An answer sheet, its key, and the form around them.
-MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES + 2**20
+from config.web.server import http_server
 
 
 class Command(BaseCommand):
@@ -23,20 +19,10 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
-        try:
-            call_command("migrate", verbosity=0)
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be opened: {error}", returncode=2) from error
+        call_command("migrate", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
         try:
-            server = create_server(
-                get_wsgi_application(),
-                host="127.0.0.1",
-                port=port,
-                threads=4,
-                ident="Scorewright",
-                max_request_body_size=MAX_REQUEST_BYTES,
-            )
+            server = http_server(get_wsgi_application(), host="127.0.0.1", port=port)
         except (OSError, ValueError) as error:
             message = f"Port {port} cannot be used ({error}). Choose another with --port."
             raise CommandError(message, returncode=2) from error
@@ -54,7 +40,12 @@ class Command(BaseCommand):
     def announce(self, address: str) -> None:
         self.stdout.write(f"Scorewright is running at {address}  (Ctrl+C stops it)")
         self.stdout.write(f"Data folder: {settings.DATA_DIR}")
-        if path := issue_setup_link():
+        if settings.PUBLIC_URL:
+            # A service's output is a log, which is no place for a link.
+            self.stdout.write(f"Public address: {settings.PUBLIC_URL}")
+            if not User.objects.filter(is_admin=True).exists():
+                self.stdout.write("There is no admin yet. Run the `setup_link` command.")
+        elif path := issue_setup_link():
             self.stdout.write(
                 f"\nOpen this one-time link to create the admin:\n\n  {address}{path}\n"
             )

@@ -1,0 +1,41 @@
+import logging
+
+from allauth.socialaccount.providers.openid_connect import views as allauth
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+from requests import RequestException
+
+from accounts.access import SignedInRequest
+
+logger = logging.getLogger(__name__)
+
+
+@login_not_required
+def start(request: HttpRequest, provider_id: str) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("account_login")
+    try:
+        response: HttpResponse = allauth.login(request, provider_id)
+    except (RequestException, KeyError) as error:
+        logger.warning("The sign-in provider's configuration cannot be read: %r", error)
+        return refusal(request, "The sign-in service does not answer. Try again later.", status=503)
+    # Browsers hold every redirect after a form to its page's form-action, and a provider may pass
+    # people through any number of hosts. A page that moves on by itself needs no exception there.
+    return render(request, "socialaccount/leaving.html", {"address": response["Location"]})
+
+
+@require_safe
+def no_password(request: SignedInRequest) -> HttpResponse:
+    """Where allauth's Change password sends an account that has none.
+
+    It offers none either: a password would go on working after the campus shuts the person out.
+    """
+    if request.user.has_usable_password():
+        return redirect("account_change_password")
+    return render(request, "account/no_password.html")
+
+
+def refusal(request: HttpRequest, reason: str, *, status: int) -> HttpResponse:
+    return render(request, "socialaccount/refused.html", {"reason": reason}, status=status)

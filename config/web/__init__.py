@@ -1,0 +1,1 @@
+"""The web server: waitress speaks HTTP, and on a campus gunicorn keeps several of it running."""

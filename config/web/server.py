@@ -1,0 +1,54 @@
+"""One process's HTTP server.
+
+Waitress gives a request a thread only when all of it has arrived, and takes the whole response at
+once, so a slow client holds a socket and nothing else.
+"""
+
+from typing import Any
+
+from django.conf import settings
+from waitress import create_server
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
+
+from scoring.sheets.limits import MAX_FILE_BYTES, MEGABYTE
+
+# No form takes more than two files: an answer sheet and its key. The rest is the form itself.
+MAX_REQUEST_BYTES = 2 * MAX_FILE_BYTES + MEGABYTE
+TOO_LARGE = (
+    f"That is more than Scorewright reads: {MAX_FILE_BYTES // MEGABYTE} MB a file. "
+    "Nothing was changed. Go back and choose a smaller file."
+)
+
+
+class ReadableErrorTask(ErrorTask):  # type: ignore[misc]
+    def execute(self) -> None:
+        if isinstance(self.request.error, RequestEntityTooLarge):
+            self.request.error.body = TOO_LARGE
+        super().execute()
+
+
+class Channel(HTTPChannel):  # type: ignore[misc]
+    error_task_class = ReadableErrorTask
+
+
+def http_server(application: Any, **where: Any) -> Any:
+    server = create_server(
+        application,
+        ident="Scorewright",
+        # Threads share one interpreter lock, so more of them only make each page slower.
+        threads=3,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        # A thread would wait for the client beyond this. What is held goes to a temporary file.
+        outbuf_high_watermark=1024 * MEGABYTE,
+        # Each may hold such a file too, and a process commonly gets 1,024 descriptors.
+        connection_limit=400,
+        asyncore_use_poll=True,
+        channel_timeout=30,
+        cleanup_interval=5,
+        clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
+        **where,
+    )
+    server.channel_class = Channel
+    return server
