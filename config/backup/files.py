@@ -1,0 +1,78 @@
+"""The file, or standard stream, that a command line names."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+
+from config.backup.archive import BackupError, is_backup
+from scoring.command_files import refuse
+
+STANDARD_STREAM = "-"
+
+
+@contextmanager
+def refusing(name: str, *, outcome: str) -> Iterator[None]:
+    """Turn what can go wrong into a message and exit status 2."""
+    try:
+        yield
+    except BackupError as error:
+        raise refuse(f"{error} {outcome}") from error
+    except OSError as error:
+        raise refuse(f"{name}: {error.strerror or error}. {outcome}") from error
+    except DatabaseError as error:
+        raise refuse(f"The database said: {str(error).strip()}\n{outcome}") from error
+
+
+@contextmanager
+def destination(name: str) -> Iterator[IO[bytes]]:
+    """A file appears whole or not at all, and only its owner can read it."""
+    if name == STANDARD_STREAM:
+        if sys.stdout.isatty():
+            raise BackupError("Standard output is a terminal. Redirect it, or name a file.")
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path = Path(os.path.realpath(name))
+    if path.exists() and not _is_replaceable(path):
+        raise BackupError(f"{name} exists and is not a backup. Choose another name for --out.")
+    handle, draft = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _is_replaceable(path: Path) -> bool:
+    if not path.is_file() or path.is_relative_to(settings.DATA_DIR / "database"):
+        return False
+    with path.open("rb") as file:
+        return not file.peek(1) or is_backup(file)
+
+
+@contextmanager
+def source(name: str) -> Iterator[IO[bytes]]:
+    """A backup is read twice, so one that comes through a pipe is first copied to disk."""
+    with (
+        nullcontext(sys.stdin.buffer) if name == STANDARD_STREAM else Path(name).open("rb") as file
+    ):
+        if file.isatty():
+            raise BackupError("Standard input is a terminal. Redirect it, or name a file.")
+        if file.seekable():
+            yield file
+            return
+        with tempfile.TemporaryFile(dir=settings.DATA_DIR) as copy:
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            yield copy

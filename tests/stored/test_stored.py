@@ -1,0 +1,116 @@
+"""What a released version stored opens, whole, in this one.
+
+If this fails, mend the code or add a migration. A released data set is never made again.
+"""
+
+import numpy as np
+import pytest
+from django.conf import global_settings
+from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import User
+from assembly.models import Calibration, ItemBank, Run
+from scoring import engine
+from scoring.models import Exam, Fit, Grade, Release, Score
+from scoring.services.sheets import load_sheets
+from tests.cast import read_table
+from tests.stored import results
+from tests.stored.databases import sqlite_at, using
+
+
+@pytest.fixture(
+    scope="module",
+    params=sorted(results.FOLDER.glob("*/backup.gz")),
+    ids=lambda path: path.parent.name,
+)
+def restored(request, tmp_path_factory, django_db_blocker):
+    database = sqlite_at(tmp_path_factory.mktemp("stored") / "restored.sqlite3")
+    with django_db_blocker.unblock(), using(database):
+        call_command("restore", request.param)
+    return request.param.parent, database
+
+
+@pytest.fixture
+def folder(restored, django_db_blocker):
+    folder, database = restored
+    with django_db_blocker.unblock(), using(database):
+        yield folder
+
+
+def test_every_score_and_grade_is_unchanged(folder):
+    assert results.scores() == results.read_expected(folder / "scores.csv")
+    assert results.grades() == results.read_expected(folder / "grades.csv")
+
+
+def test_each_sheet_scores_the_same_again_on_its_stored_key_and_curves(folder):
+    checked = 0
+    for fit in Fit.objects.all():
+        sheets = load_sheets(fit.exam, fit.key)
+        for analysis, part in zip(fit.analyses.all(), sheets.answers.parts(), strict=True):
+            stored = analysis.scores.order_by("sheet")
+            marks = Score.unpack(*stored.values_list("packed_marks", flat=True))
+            np.testing.assert_array_equal(part.marks, marks)
+            again = engine.score_frozen(analysis.model, part.marks)
+            np.testing.assert_allclose(
+                np.transpose([again.scores, again.low, again.high, *sheets.total_points(part)]),
+                list(stored.values_list("score", "low", "high", "points", "possible")),
+                rtol=0,
+                atol=1e-6,  # another processor may round differently
+            )
+            checked += len(stored)
+    assert checked == len(results.read_expected(folder / "scores.csv"))
+
+
+def test_the_teacher_signs_in_and_finds_the_exams_and_their_grades(folder, settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    client = Client()
+    client.post(
+        reverse("account_login"), {"login": "tess@example.edu", "password": results.PASSWORD}
+    )
+    paths = "questions/ questions/1/ report/ grid/ sheets/ grades/ settings/ student-pages/"
+    for exam in Exam.objects.all():
+        sheet = f"sheets/{exam.sheets.earliest('pk').pk}/"
+        for path in ["", *paths.split(), sheet, "releases/1/"]:
+            assert exam.title in client.get(exam.get_absolute_url() + path).text, path
+        assert client.get(reverse("exam_chart", args=[exam.pk, "curves"])).json()["data"]
+    midterm = Exam.objects.get(title="Midterm")
+    assert "I marked one — faintly." in client.get(reverse("sharing", args=[midterm.pk])).text
+
+    downloaded = {
+        (release.exam.title, str(release.number), row["student"]): float(row["score"])
+        for release in Release.objects.all()
+        for row in read_table(
+            client.get(
+                reverse("download_grades", args=[release.exam_id, release.number, "csv"])
+            ).getvalue()
+        )
+    }
+    assert downloaded == {
+        (row["exam"], row["release"], row["student"]): float(row["value"])
+        for row in results.read_expected(folder / "grades.csv")
+    }
+
+
+def test_a_students_link_shows_their_latest_grades(folder):
+    student, client = Grade.objects.earliest("pk").student, Client()
+    client.post(reverse("open_results"), {"code": student.links.get().code})
+    pages = {
+        sheet.exam.title: client.get(reverse("student_exam", args=[student.pk, sheet.exam_id]))
+        for sheet in student.sheets.all()
+    }
+    assert {title: page.context["account"].grade.value for title, page in pages.items()} == {
+        row["exam"]: float(row["value"])
+        for row in results.read_expected(folder / "grades.csv")
+        if row["student"] == student.identifier
+    }
+    assert len(pages) == 3
+
+
+def test_the_admin_finds_the_bank_its_calibration_and_its_forms(folder):
+    client, run = Client(), Run.objects.get()
+    client.force_login(User.objects.get(is_admin=True))
+    for each in ItemBank.objects.get(), Calibration.objects.get(), run.blueprint, run:
+        assert "Biology bank" in client.get(each.get_absolute_url()).text
+    assert client.get(run.forms.first().get_absolute_url()).text.count("Not scored") == 2
