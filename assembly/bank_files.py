@@ -16,6 +16,7 @@ from scoring.sheets import SheetError
 from scoring.sheets.phrases import column_name, quoted
 from scoring.sheets.rows import read_table
 from scoring.sheets.vocabulary import gives_units
+from scoring.sheets.writing import unguarded
 
 MAX_ITEMS = 50_000
 PARAMETER_RANGES = {"a": (0.001, 20.0), "b": (-20.0, 20.0), "c": (0.0, 0.99)}
@@ -79,7 +80,7 @@ def read_bank(data: bytes) -> BankFile:
     table = read_table(data)
     rows = [
         # An é that was stored as e and an accent would otherwise make a topic of its own.
-        (n, [unicodedata.normalize("NFC", cell.strip()) for cell in row])
+        (n, [unicodedata.normalize("NFC", unguarded(cell.strip())) for cell in row])
         for n, row in enumerate(table.rows, 1)
         if "".join(row).strip()
     ]
@@ -219,9 +220,7 @@ class _Row:
         )
 
     def cell(self, position: int) -> str:
-        text = self.cells[position] if position < len(self.cells) else ""
-        # A CSV export guards text that a spreadsheet would run as a formula; take the guard off.
-        return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+        return self.cells[position] if position < len(self.cells) else ""
 
     def text(self, name: str) -> str:
         return self.cell(self.columns[name]) if name in self.columns else ""

@@ -2,7 +2,8 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 from typing import Any, Literal
 
 from assembly.engine.bank import Bank, cell_number
@@ -70,6 +71,9 @@ def parse_request(data: Any, bank: Bank) -> Request:
     _check_goals(data)
     target = parse_target(data["target"])
     mode = read_word(data.get("mode", "exceed"), '"mode"', MODES)
+    # Many rules can name one column of a large bank, which is then gone through only once.
+    values_in = cache(lambda column: dict.fromkeys(bank.attributes[column]))
+    summed: set[str] = set()
     request = Request(
         target=target,
         length=_size(data, "length", MAX_LENGTH, best="min"),
@@ -77,8 +81,10 @@ def parse_request(data: Any, bank: Bank) -> Request:
         mode=mode,
         eps=_eps(data, mode),
         norm=read_word(data.get("norm", "l2"), '"norm"', NORMS),
-        counts=tuple(_count_rule(*rule, bank) for rule in _entries(data, "counts", MAX_RULES)),
-        sums=tuple(_sum_rule(*rule, bank) for rule in _entries(data, "sums", MAX_RULES)),
+        counts=tuple(
+            _count_rule(*rule, bank, values_in) for rule in _entries(data, "counts", MAX_RULES)
+        ),
+        sums=tuple(_sum_rule(*rule, bank, summed) for rule in _entries(data, "sums", MAX_RULES)),
         enemies=tuple(_items(*group, bank) for group in _entries(data, "enemies", MAX_LIST)),
         sets=_set_rule(data["sets"], bank) if "sets" in data else None,
         max_overlap=_limit(data, "max_overlap", 0, MAX_LENGTH),
@@ -194,7 +200,9 @@ def _column(value: Any, name: str, known: list[str]) -> str:
     return column
 
 
-def _count_rule(value: Any, name: str, bank: Bank) -> CountRule:
+def _count_rule(
+    value: Any, name: str, bank: Bank, values_in: Callable[[str], Collection[str]]
+) -> CountRule:
     rule = read_object(value, name, needs=("where",), may_have=("min", "max"))
     bounds = _bounds(rule, name, whole=True)
     if not isinstance(rule["where"], dict):
@@ -205,7 +213,7 @@ def _count_rule(value: Any, name: str, bank: Bank) -> CountRule:
         label = f"{name}: {quote(column)}"
         cells = read_list(listed, label, fewest=1, most=MAX_LIST)
         where[column] = tuple(read_text(cell, f"{label}: each value") for cell in cells)
-        present = dict.fromkeys(bank.attributes[column])
+        present = values_in(column)
         absent = [cell for cell in where[column] if cell not in present]
         if absent and bounds.low > 0:
             raise RequestError(
@@ -215,10 +223,12 @@ def _count_rule(value: Any, name: str, bank: Bank) -> CountRule:
     return CountRule(where, bounds)
 
 
-def _sum_rule(value: Any, name: str, bank: Bank) -> SumRule:
+def _sum_rule(value: Any, name: str, bank: Bank, summed: set[str]) -> SumRule:
     rule = read_object(value, name, needs=("column",), may_have=("min", "max"))
     column = _column(rule["column"], name, [*bank.attributes, "a", "b", "c"])
-    for item, cell in zip(bank.ids, bank.attributes.get(column, ()), strict=False):
+    cells = () if column in summed else bank.attributes.get(column, ())
+    summed.add(column)
+    for item, cell in zip(bank.ids, cells, strict=False):
         if not _holds_number(cell):
             raise RequestError(
                 f"{name}: item {quote(item)} has {quote(cell)} in column {quote(column)}, which "

@@ -21,6 +21,7 @@ MAX_CELLS = 20_000_000
 MAX_CELLS_OF_ALL_VERSIONS = 100_000_000
 # In a key or a map: every question of the most versions, or of fewer with a line for each.
 MAX_KEY_CELLS = 250_000
+MAX_KEY_LENGTH = 2_000_000
 # What a cell of Excel holds.
 MAX_CELL_LENGTH = 32_767
 MAX_ROW_LENGTH = 5_000_000
@@ -82,10 +83,14 @@ def check_size_of_versions(students: int, questions: int) -> None:
 
 def check_key_size(rows: list[list[str]], name: str) -> None:
     """For a key or a map, whose every cell is examined at length."""
-    if sum(map(any, rows)) * max(map(len, rows)) > MAX_KEY_CELLS:
-        raise SheetError(
-            f"The {name} spans more than {MAX_KEY_CELLS:,} cells. Check that it is the right file."
-        )
+    for size, limit, unit in (
+        (sum(map(any, rows)) * max(map(len, rows)), MAX_KEY_CELLS, "cells"),
+        (sum(len("".join(row)) for row in rows), MAX_KEY_LENGTH, "characters"),
+    ):
+        if size > limit:
+            raise SheetError(
+                f"The {name} has more than {limit:,} {unit}. Check that it is the right file."
+            )
 
 
 def check_shape(height: int, width: int) -> None:

@@ -12,6 +12,7 @@ import xlsxwriter
 Value = str | int | float | None
 
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-][0-9]+")
 _FORBIDDEN_IN_TITLE = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 _LONGEST_TITLE = 31
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 50
@@ -22,8 +23,19 @@ def write_csv(
 ) -> bytes:
     """UTF-8 text. `for_spreadsheet` adds the byte order mark that Excel needs to read accents."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in chain([header], rows))
+    cell = _csv_cell if for_spreadsheet else _cell_for_programs
+    csv.writer(text).writerows(map(cell, row) for row in chain([header], rows))
     return text.getvalue().encode("utf-8-sig" if for_spreadsheet else "utf-8")
+
+
+def unguarded(cell: str) -> str:
+    """The text as it was before `write_csv` put an apostrophe in front of it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell, 1) else cell
+
+
+def _cell_for_programs(value: Value) -> Value:
+    """An identifier such as +4412 or -7 cannot run, and a program needs it exactly as it was."""
+    return value if isinstance(value, str) and _SIGNED_NUMBER.fullmatch(value) else _csv_cell(value)
 
 
 def _csv_cell(value: Value) -> Value:

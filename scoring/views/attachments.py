@@ -12,9 +12,15 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def attachment(
     content: bytes, name: str, content_type: str = "application/octet-stream"
 ) -> HttpResponse:
-    name = "".join(c if c.isprintable() and c not in "/\\" else "-" for c in name)
-    disposition = content_disposition_header(as_attachment=True, filename=name)
+    disposition = content_disposition_header(as_attachment=True, filename=_portable(name))
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def _portable(name: str) -> str:
+    """A name that every system can save, and that starts like no hidden file or option."""
+    name = "".join(c if c.isprintable() and c not in '/\\<>:"|?*' else "-" for c in name)
+    stem, dot, extension = name.rpartition(".") if "." in name else (name, "", "")
+    return f"{stem.lstrip('. =+@-') or 'download'}{dot}{extension}"
 
 
 def table_attachment(

@@ -5,13 +5,14 @@ import pytest
 from django.urls import reverse
 
 from assembly.models import Item, ItemBank, ItemCalibration
-from assembly.services.offers import suggest_codes
+from assembly.services.calibrations import start_calibration
+from assembly.services.offers import make_offer, suggest_codes
 from scoring.models import Exam, Question
 from scoring.sheets import SAMPLE_MISKEYED_QUESTION
 from tests.assembly.actions import accept, calibrate, offer
 from tests.cast import make_exam, run_queued_jobs
 from tests.item_pool import CODES, KEYS, POOL, sitting
-from tests.scoring.actions import repair
+from tests.scoring.actions import repair, settle
 
 
 @pytest.fixture
@@ -146,3 +147,14 @@ def test_a_scanners_digits_become_letters_in_the_bank(
     bank = accept(admin_client, calibrate(admin_client, offered))
     assert all(item.key == KEYS[item.code] for item in bank.items.all())
     assert bank.items.count() > 15
+
+
+def test_an_offer_whose_questions_were_all_repaired_fails_with_a_reason(
+    exam, teacher, teacher_client, admin
+):
+    make_offer(exam, bank=None, codes={1: "A"}, note="", user=teacher)
+    repair(teacher_client, exam, 1, "all")
+    job = start_calibration(settle(exam).offer, pooled=[], bank=None, name="New", user=admin).job
+    run_queued_jobs()
+    job.refresh_from_db()
+    assert "None of the offered questions" in job.error

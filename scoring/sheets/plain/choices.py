@@ -97,6 +97,11 @@ def _read_column(
         )
     key = " or ".join(dict.fromkeys(keys.values()))
     keyed = [answer for own in keys.values() for answer in alternatives(own)]
+    if len(set(keyed)) > MAX_OPTIONS:
+        raise SheetError(
+            f"The key for column {outline.column_name(column)} accepts more than {MAX_OPTIONS} "
+            "different answers. Write only the right ones there."
+        )
     # A column of words or numbers may hold anything, but one of letters only letters.
     is_word = counts[Kind.TEXT] > counts[Kind.LETTER] and any(len(answer) > 1 for answer in keyed)
     lettered = all(map(is_letters, keyed)) and not is_word

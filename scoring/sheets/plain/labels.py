@@ -1,6 +1,7 @@
 """Rows that carry a label, such as KEY or Average, where a student would be named."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -31,13 +32,17 @@ def find_labels(
     has_code = [bool(_CODE.search(text)) for text in grid.column(personal[0], rows)]
     codes_are_usual = 2 * sum(has_code) > len(rows)
 
+    @cache
+    def named_in(row: int) -> list[str]:
+        return _naming_someone([grid.cell(row, column) for column in personal])
+
     labels: dict[int, str] = {}
     for column in sorted({*leading, *personal}):
         texts = grid.column(column, rows)
         for row, text, coded in zip(rows.tolist(), texts, has_code, strict=True):
             if (coded and "KEY" not in text) or not is_row_label(text):
                 continue
-            others = _naming_someone([grid.cell(row, other) for other in personal])
+            others = named_in(row)
             if is_also_a_first_name(text):
                 is_label = codes_are_usual and not others
             else:

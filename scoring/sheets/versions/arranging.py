@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ..answer_sheet import AnswerSheet, SheetError, SheetQuestion
 from ..limits import check_size_of_versions
 from ..marking import ROUNDING
@@ -27,9 +29,22 @@ def arrange(sheet: AnswerSheet, version_map: bytes | None = None) -> Arrangement
         version: {c: replace(q, label=sheet.questions[c].label) for c, q in page.items()}
         for version, page in pages_of(sheet).items()
     }
+    for version, page in pages.items():
+        if not page and version in sheet.versions:
+            raise SheetError(
+                f"Row {sheet.rows[sheet.versions.index(version)]} has version {quoted(version)}, "
+                "in which no question has points or a key. Correct or delete that row."
+            )
     arrangement = _apart(sheet, pages) if version_map is None else _pool(sheet, pages, version_map)
     check_size_of_versions(len(sheet.rows), len(arrangement.questions))
-    return widened(arrangement, [question.options for question in sheet.questions])
+    arrangement = widened(arrangement, [question.options for question in sheet.questions])
+    for question in arrangement.questions:
+        if len(question.options) > np.iinfo(sheet.responses.choices.dtype).max:
+            raise SheetError(
+                f"Master question {quoted(question.label)} has too many different answers to be "
+                "a multiple-choice question. Remove it from the answer file and the map."
+            )
+    return arrangement
 
 
 def _uniquely_labelled(questions: Sequence[SheetQuestion]) -> tuple[SheetQuestion, ...]:

@@ -23,7 +23,7 @@ def test_csv_for_a_spreadsheet_starts_with_a_byte_order_mark():
     assert write_csv(["a"], [], for_spreadsheet=True) == b"\xef\xbb\xbfa\r\n"
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
 def test_text_in_csv_is_never_a_formula(text):
     assert parsed(write_csv([text], [[text]])) == [[f"'{text}"]] * 2
 
