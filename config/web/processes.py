@@ -39,6 +39,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
 
         # A thread cannot be stopped, so the process ends once it has answered everyone else.
         server.accepting = False
+        self.poll(0.1)  # a connection accepted just now has yet to show its request
         deadline = time.monotonic() + GRACE_SECONDS
         while time.monotonic() < deadline and _unanswered(server) > len(self.overdue()):
             self.poll(0.1)
