@@ -50,7 +50,7 @@ LIVE_TAG = re.compile("<x", re.IGNORECASE)
 FORMULA = re.compile(r"\s*[=+@-]")
 QUERY = (
     *("search", "page", "version", "sort", "next", "like", "bank", "by", "blueprint", "course"),
-    *("kind", "action", "accepted", "system", "column", "title", "part"),
+    *("kind", "action", "accepted", "system", "column", "title", "part", "order"),
 )
 
 
@@ -293,7 +293,8 @@ def refuse_nul(execute, sql, parameters, many, context):
 
 
 def send_nul_everywhere(site, subtests):
-    for name in ROUTES:
+    # These two would sign the clients out for the rest of the walk.
+    for name in (name for name in ROUTES if name not in ("account_logout", "close_results")):
         url = address(name, site.arguments)
         with subtests.test(f"NUL to {name}"), connection.execute_wrapper(refuse_nul):
             for client in site.student, site.teacher, site.admin:
@@ -306,6 +307,7 @@ def send_nul_everywhere(site, subtests):
                     if page.status_code == 405 or 'method="post"' in html:
                         page = client.post(url, dict.fromkeys(fields, "a\0b"))
                     transaction.set_rollback(True)
+                assert not page.get("Location", "").startswith("/sign-in/?next=")
                 if page.status_code not in (403, 404):
                     break
 
