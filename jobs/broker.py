@@ -24,19 +24,19 @@ def is_reachable() -> bool:
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         # Messages are read in the order of their names.
-        name = f"{message['properties']['priority']}_{time.time_ns()}_{uuid.uuid4()}"
+        name = f"{payload['properties']['priority']}_{time.time_ns()}_{uuid.uuid4()}"
         # kombu writes in place, and a worker that reads the file just then dies of it.
         draft = Path(self.data_folder_out, name)
-        draft.write_text(dumps(message))
+        draft.write_text(dumps(payload))
         draft.rename(draft.with_suffix(f".{queue}.msg"))
 
 
 class Transport(filesystem.Transport):
     Channel = Channel
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
         # Celery acknowledges only between these calls, and takes no more messages until it has.
         # With its own timeout, a queue of short jobs would stand idle for 2 s at a time.
         super().drain_events(connection, timeout=self.polling_interval)

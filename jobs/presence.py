@@ -1,5 +1,6 @@
 """Whether each queue has a living worker."""
 
+import time
 from datetime import timedelta
 
 from django.conf import settings
@@ -26,18 +27,23 @@ def mark_present(queue: str, *, reaches_broker: bool = True) -> None:
     QueuePresence.objects.update_or_create(queue=queue, defaults=report)
 
 
-def watch_queue(queue: str) -> None:
-    """For the life of this process, report its presence and recover its queue's lost jobs."""
-    was_reachable = False
+class Watch:
+    """A worker's periodic duty: to report its presence and recover its queue's lost jobs."""
 
-    def tick() -> None:
-        nonlocal was_reachable
+    def __init__(self, queue: str) -> None:
+        self.queue, self.reached_broker, self.reported_at = queue, False, time.monotonic()
+
+    def start(self) -> None:
+        start_ticking(self.tick, at_once=True)
+
+    def tick(self) -> None:
         reachable = is_reachable()
-        mark_present(queue, reaches_broker=reachable)
-        recover(queue)
+        mark_present(self.queue, reaches_broker=reachable)
+        gap, self.reported_at = time.monotonic() - self.reported_at, time.monotonic()
+        # A database that kept this report out has kept heartbeats out too: they get a tick's grace.
+        if gap < SILENT_TOO_LONG.total_seconds() / 2:
+            recover(self.queue)
         if reachable:
             # A broker that has just come back, like a worker that died, may have lost messages.
-            resend(queue, after=RESEND_AFTER if was_reachable else timedelta(0))
-        was_reachable = reachable
-
-    start_ticking(tick, at_once=True)
+            resend(self.queue, after=RESEND_AFTER if self.reached_broker else timedelta(0))
+        self.reached_broker = reachable

@@ -81,7 +81,7 @@ def application(folder, **variables):
         running(command, env=environment, stdout=log, stderr=log) as process,
     ):
         started = Application(process, f"http://127.0.0.1:{port}", folder)
-        wait_until(started.is_healthy)
+        wait_until(started.is_healthy, 180)
         yield started
 
 

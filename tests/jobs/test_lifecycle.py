@@ -10,7 +10,7 @@ from kombu.exceptions import OperationalError
 from accounts.models import Course
 from jobs import queueing, recovery
 from jobs.models import Job
-from jobs.presence import mark_present
+from jobs.presence import Watch, mark_present
 from jobs.running import JobError, JobTakenAwayError, claim, run_job
 
 
@@ -182,3 +182,14 @@ def test_the_progress_bar_says_why_a_job_is_not_moving(job, teacher_client, sent
     assert "gone quiet" in shown()
     tick()
     assert "starting again" in shown()
+
+
+def test_heartbeats_that_the_database_held_up_are_given_time_to_arrive(job, sent):
+    claim(job.pk)
+    fall_silent()
+    watch = Watch("fits")
+    watch.reported_at -= 60
+    watch.tick()
+    assert outcome(job) == ("running", 0)
+    watch.tick()
+    assert (outcome(job), sent) == (("queued", 0), [str(job.pk)])

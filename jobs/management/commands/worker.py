@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
 from jobs.limits import TIME_LIMITS
-from jobs.presence import watch_queue
+from jobs.presence import Watch
 
 # By then recovery has failed the job, and work that still reports has stopped by itself.
 SECONDS_BEFORE_KILLING = 60
@@ -36,7 +36,7 @@ class Command(BaseCommand):
         forks = queue == "fits" and sys.platform == "linux"
         # The children watch, since a process that forks must hold no database connection.
         started = signals.worker_process_init if forks else signals.worker_init
-        started.connect(lambda **_: watch_queue(queue), weak=False)
+        started.connect(lambda **_: Watch(queue).start(), weak=False)
         current_app.worker_main(
             [
                 "--quiet",
