@@ -78,6 +78,15 @@ class Contents:
         """Each item's passage. An item with no text takes the first that its passage has."""
         usual = next((n for n in self.attribute_names if n.lower() in PASSAGE_HEADINGS), "")
         column = request.get("sets", {}).get("column", usual)
+        if column not in self._passages:
+            self._passages[column] = self._find_passages(column)
+        return self._passages[column]
+
+    @cached_property
+    def _passages(self) -> dict[str, list[Passage]]:
+        return {}
+
+    def _find_passages(self, column: str) -> list[Passage]:
         own = [Passage(item.attributes.get(column, ""), item.passage_text) for item in self.items]
         texts = {name: text for name, text in reversed(own) if name and text}
         return [Passage(name, text or texts.get(name, "")) for name, text in own]

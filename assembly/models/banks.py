@@ -73,5 +73,3 @@ class BankUpload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("bank_preview", args=[self.pk])
-
-

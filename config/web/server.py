@@ -4,6 +4,8 @@ Waitress gives a request a thread only when all of it has arrived, and takes the
 once, so a slow client holds a socket and nothing else.
 """
 
+import gc
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -51,4 +53,7 @@ def http_server(application: Any, **where: Any) -> Any:
         **where,
     )
     server.channel_class = Channel
+    # Every full collection would walk all the loaded code again, and add 100 ms to some page.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     return server

@@ -1,6 +1,6 @@
 """Erasing one student from a course: the one change that reaches back into what is stored."""
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from accounts.audit import Kind, record
 from accounts.models import Student, User
@@ -46,6 +46,10 @@ def erase_student(student: Student, *, user: User) -> None:
         else:
             delete_exam(exam, user=user)
     record(Kind.DELETION, "Erased one student, and the uploaded files", by=user, course=course)
+    if connection.vendor == "sqlite":  # its log would keep the old pages for a while
+        transaction.on_commit(
+            lambda: connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        )
 
 
 def _forget_absence(exam: Exam, person: Person) -> None:

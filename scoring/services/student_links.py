@@ -7,7 +7,7 @@ from django.core import mail
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
-from django.db.models import Min, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.template.loader import render_to_string
 
@@ -38,8 +38,9 @@ def issue_links(course: Course) -> None:
 def current_links(course: Course) -> QuerySet[StudentLink]:
     """One for each student, by name."""
     links = StudentLink.objects.filter(student__course=course)
-    first = links.values("student").annotate(first=Min("pk")).values("first")
-    return links.filter(pk__in=first).select_related("student").order_by("student__name", "student")
+    earlier = StudentLink.objects.filter(student=OuterRef("student"), pk__lt=OuterRef("pk"))
+    first = links.filter(~Exists(earlier))
+    return first.select_related("student").order_by("student__name", "student")
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import xlsxwriter
@@ -23,7 +24,8 @@ def write_csv(
 ) -> bytes:
     """UTF-8 text. `for_spreadsheet` adds the byte order mark that Excel needs to read accents."""
     text = io.StringIO()
-    cell = _csv_cell if for_spreadsheet else _cell_for_programs
+    # Most cells of a large table repeat.
+    cell = lru_cache(4096, typed=True)(_csv_cell if for_spreadsheet else _cell_for_programs)
     csv.writer(text).writerows(map(cell, row) for row in chain([header], rows))
     return text.getvalue().encode("utf-8-sig" if for_spreadsheet else "utf-8")
 

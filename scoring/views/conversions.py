@@ -48,7 +48,8 @@ def download(request: SignedInRequest, exam_id: UUID, extension: str) -> HttpRes
 def _table(exam: Exam) -> tuple[list[str], list[tuple[Any, ...]]]:
     if not exam.scale:
         raise Http404
-    analysis, versions = current_fit(exam).analyses.get(), list(exam.versions.all())
+    analysis = current_fit(exam).analyses.defer("question_reports").get()
+    versions = list(exam.versions.defer("options"))
     places = np.array(analysis.question_numbers) - 1
     tables = (engine.conversion(analysis.model, np.isin(places, v.questions)) for v in versions)
     columns = [round_half_up(table, DECIMALS["converted"]).tolist() for table in tables]

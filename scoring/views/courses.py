@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,8 +11,10 @@ from accounts.links import recent_resets
 from scoring.access import own_uploads
 from scoring.forms.uploads import UploadForm
 from scoring.models import Exam, Upload
+from scoring.student_table import search_text
 
 RECENT_EXAMS = 4
+COURSES_A_PAGE = 20
 
 
 def _listed_exams() -> QuerySet[Exam]:
@@ -22,8 +25,13 @@ def _listed_exams() -> QuerySet[Exam]:
 @require_safe
 def home(request: SignedInRequest) -> HttpResponse:
     recent = Prefetch("exams", _listed_exams()[:RECENT_EXAMS], to_attr="recent_exams")
+    search = search_text(request.GET)
+    found = visible_courses(request.user).filter(name__icontains=search).order_by("-created_at")
     context = {
-        "courses": visible_courses(request.user).order_by("-created_at").prefetch_related(recent),
+        "page": Paginator(found.prefetch_related(recent), COURSES_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+        "search": search,
         "unconfirmed": own_uploads(request.user).filter(state=Upload.State.DRAFT).defer("preview"),
         "form": UploadForm(),
         "resets": recent_resets(request.user),

@@ -50,7 +50,7 @@ def _who_moves(exam: Exam, revision: KeyRevision) -> dict[str, Any]:
     moves = repairs.preview_moves(exam, revision)
     changes = [after - before for before, after in (move.points for move in moves)]
     shifts = [abs(move.score[1] - move.score[0]) for move in moves if move.score]
-    sheets = exam.sheets.only("identifier", "name").in_bulk(
+    sheets = exam.sheets.only("exam", "identifier", "name").in_bulk(
         [move.sheet_id for move in moves[:MOVES_SHOWN]]
     )
     return {

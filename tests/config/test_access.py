@@ -14,7 +14,7 @@ RULES = {
     "anyone": """healthz livez account_login account_logout account_inactive
         account_reset_password open_link open_results close_results""",
     "signed in": """home upload type_answers try_sample template new_course
-        account_change_password banks""",
+        account_change_password account_set_password banks""",
     "admin": """people issue_reset_link close_account open_account withdraw_invitation
         import_bank try_sample_bank offer decline_offer calibration history download_history""",
     "staff": """course exam students download_scores download_original exam_chart question
