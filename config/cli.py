@@ -1,5 +1,6 @@
 """The entry point behind `./run`, `manage.py` and `scorewright`."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -13,6 +14,8 @@ from django.db import OperationalError
 def main() -> None:
     # The matrices are thin and jobs already run side by side: more threads only contend.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Loading makes many objects and little garbage; collecting every 700 slows each start.
+    gc.set_threshold(50_000)
     program, *arguments = sys.argv
     if not arguments or arguments[0].startswith("--port"):
         arguments.insert(0, "serve")

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -9,9 +10,27 @@ from assembly.models import ItemBank
 from assembly.services.banks import create_sample_bank
 from tests.cast import make_exam, make_run, make_user
 
+SHARING_SERVERS = ("browser", "faults")
+
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share servers go to one process, and start first because they take longest."""
+    items.sort(key=lambda item: item.path.parent.name not in SHARING_SERVERS)
+    for item in items:
+        folder = item.path.parent.name
+        shares = folder in SHARING_SERVERS and item.path.stem != "test_every_page"
+        item.add_marker(pytest.mark.xdist_group(folder if shares else f"{folder}.{item.path.stem}"))
+
+
+def pytest_collection_finish():
+    """Spares every later garbage collection from walking all the loaded code and tests."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

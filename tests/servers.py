@@ -29,7 +29,7 @@ def wait_until(condition, seconds=60):
         with suppress(OSError):
             if result := condition():
                 return result
-        time.sleep(0.02)
+        time.sleep(0.1)
     raise TimeoutError(f"Waited {seconds} s in vain")
 
 

@@ -21,7 +21,7 @@ from assembly.services.calibrations import start_calibration
 from scoring.services import releases, uploads
 from scoring.services.studies import start_study
 from tests import cast
-from tests.item_pool import sheets_for
+from tests.item_pool import CODES, sheets_for, sitting
 
 CHARTS = {"run_chart": "overlap", "study_chart": "shares", "exam_study_chart": "bias"}
 
@@ -113,7 +113,7 @@ def main():
     admin, assistant = cast.make_user("Ada Admin", is_admin=True), cast.make_user("Asha Assistant")
     course = create_course(name="Biology", teacher=admin)
     set_role(course, user=assistant, role="assistant")
-    exam, bank = cast.make_exam(course, admin), banks.create_sample_bank()
+    exam, bank = cast.make_exam(course, admin, sitting(CODES[:12], 120)), banks.create_sample_bank()
     bank.refresh_from_db()
     start_study(exam.fit, kind="benefit", user=admin)
     arguments = furnish(exam, bank, teacher=admin, assistant=assistant, admin=admin)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
-from tests.browser.steps import create_account
+from tests.browser.steps import SETTINGS, create_account
 
 expect.set_options(timeout=30_000)
 
@@ -12,18 +12,18 @@ expect.set_options(timeout=30_000)
 # Playwright's event loop would trip Django's checks in other packages' tests if it lived on.
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="package")
 def site(browser, tmp_path_factory):
     """The application as `./run` starts it, with its admin created."""
-    with servers.application(tmp_path_factory.mktemp("site")) as application:
+    with servers.application(tmp_path_factory.mktemp("site"), **SETTINGS) as application:
         with browser.new_context() as context:
             create_account(context.new_page(), application.setup_link())
         yield application

@@ -6,6 +6,14 @@ from playwright.sync_api import expect
 from tests.cast import PASSWORD, read_table
 
 ADMIN = "ada@example.edu"
+SETTINGS = {"DJANGO_SETTINGS_MODULE": "tests.browser.settings"}
+# Each rule has a fixed impact, and the milder ones take much of axe's time.
+SERIOUS_VIOLATIONS = """async () => {
+    const mild = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(mild.map(rule => [rule.id, {enabled: false}]));
+    const found = await axe.run({rules, resultTypes: ["violations"], selectors: false});
+    return found.violations.map(violation => [violation.id, violation.nodes[0].html]);
+}"""
 
 
 def press(page, name):
@@ -83,14 +91,9 @@ def type_cells(page, *cells):
 
 def check_page(page):
     """No serious accessibility fault, and nothing wider than the window."""
-    page.evaluate(Axe().axe_script)
-    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    serious = [
-        (v["id"], v["nodes"][0]["html"])
-        for v in violations
-        if v["impact"] in ("serious", "critical")
-    ]
-    assert serious == [], page.url
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    assert page.evaluate(SERIOUS_VIOLATIONS) == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"], (
         page.url
     )

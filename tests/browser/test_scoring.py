@@ -90,17 +90,6 @@ def test_an_invited_teacher_repairs_the_sample_class(page, site):
     expect(page.locator(".notice.warning")).to_have_count(0)
 
 
-def test_no_page_is_wider_than_a_phone(page, site):
-    page.set_viewport_size({"width": 390, "height": 800})
-    steps.sign_in(page, site)
-    page.goto(f"{site.address}/upload/")
-    press(page, "Try the sample class")
-    steps.wait_for_charts(page, EXAM_CHARTS)
-    for url in (page.url, f"{page.url}questions/1/", site.address, f"{site.address}/people/"):
-        page.goto(url, wait_until="networkidle")
-        assert page.evaluate("document.documentElement.scrollWidth") == 390, url
-
-
 def test_the_same_journey_on_postgresql_and_redis(page, tmp_path):
     with (
         servers.postgresql() as database,

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import sys
+from contextlib import suppress
 
 import pytest
 from celery import Celery
@@ -32,7 +34,12 @@ ENDLESS = {"forms": "max", "time_limit": 600, "max_uses": None, "max_overlap": 4
 
 def kill(process_ids):
     for pid in process_ids:
-        os.kill(pid, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def pool_of(campus):
+    return [pid for worker in campus.site.worker_ids() for pid in children_of(worker)]
 
 
 def page(visitor, subject):
@@ -65,22 +72,20 @@ def test_workers_killed_while_storing_scores_and_forms_leave_none_behind(campus,
     with writes_held(campus, Score), writes_held(campus, Form) as stopped:
         exam, run = start_exam(tess, course), start_run(ada)
         stopped(2)
-        kill(campus.site.worker_ids())
+        kill([*pool_of(campus), *campus.site.worker_ids()])
     assert (exam.fits.count(), run.forms.count()) == (0, 0)
     let_time_pass()
     assert_scored_once(exam, attempts=2)
     assert (finished(run).forms.count(), review(finished(run)).valid) == (3, True)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Fits have processes of their own on Linux")
 def test_a_fit_that_keeps_killing_its_process_fails_with_a_reason(campus, tess, course):
-    pool = [pid for worker in campus.site.worker_ids() for pid in children_of(worker)]
-    if not pool:
-        pytest.skip("Fits have processes of their own only on Linux")
     with writes_held(campus, Sheet) as stopped:
         exam = start_exam(tess, course)
         stopped()
         Job.objects.filter(exam=exam).update(interruptions=2)
-        kill(pool)
+        kill(pool_of(campus))
     let_time_pass()
     settle()
     assert "stopped three times" in page(tess, exam)
