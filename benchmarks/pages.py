@@ -1,8 +1,5 @@
 """Time the teacher's job through the browser and the command: python -m benchmarks.pages"""
 
-import os
-import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,32 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import django
-import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-django.setup()
+from benchmarks.site import answer_sheet
+from tests import servers
+from tests.browser import steps
 
-from tests import servers  # noqa: E402
-from tests.browser import steps  # noqa: E402
-
-SIZES = ((30, 20), (400, 100), (5_000, 80), (100_000, 100))
-PATHS = ("", "students/?sort=name&page=3", "questions/1/", "charts/curves/", "charts/differences/")
+SIZES = ((100, 20), (400, 100), (5_000, 80), (100_000, 100))
 DOWNLOADS = ("scores.csv", "scores.xlsx")
-
-
-def write_class(path: Path, students: int, questions: int) -> None:
-    rng = np.random.default_rng(students)
-    odds = rng.uniform(0.4, 1.8, questions) * rng.normal(size=(students, 1))
-    knows = rng.logistic(size=odds.shape) < odds + rng.normal(size=questions)
-    answers = np.where(knows, "A", rng.choice(list("ABCD"), odds.shape))
-    lines = [
-        "id,name," + ",".join(f"Q{i + 1}" for i in range(questions)),
-        "KEY,," + ",".join("A" * questions),
-        *(f"S{j},Student {j}," + ",".join(row) for j, row in enumerate(answers.tolist())),
-    ]
-    path.write_text("\n".join(lines))
 
 
 def seconds(action: Callable[..., object], *arguments: object) -> float:
@@ -49,7 +28,7 @@ def seconds(action: Callable[..., object], *arguments: object) -> float:
 def signed_in(folder: Path) -> Iterator[tuple[servers.Application, Page]]:
     expect.set_options(timeout=300_000)
     with servers.application(folder) as site, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = steps.launch(playwright).new_page()
         page.set_default_timeout(300_000)
         steps.create_account(page, site.setup_link())
         yield site, page
@@ -61,18 +40,18 @@ def confirm_to_plots(page: Page) -> None:
 
 
 def time_exam(site: servers.Application, page: Page, file: Path) -> dict[str, float]:
-    command = [sys.executable, servers.MANAGE, "score", file, "--out", site.folder / "scores.csv"]
+
+    def command(name: str) -> None:
+        arguments = [sys.executable, servers.MANAGE, name, file, "--out", site.folder / "out.csv"]
+        subprocess.run(arguments, check=True, capture_output=True)
+
     times = {
-        "score command": seconds(lambda: subprocess.run(command, check=True, capture_output=True)),
-        "upload to preview": seconds(steps.upload, page, site, file),
-        "confirm to plots": seconds(confirm_to_plots, page),
+        "`score`": seconds(command, "score"),
+        "`calibrate`": seconds(command, "calibrate"),
+        "Upload to preview": seconds(steps.upload, page, site, file),
+        "Confirm to all six plots": seconds(confirm_to_plots, page),
     }
-    for path in (*PATHS, *DOWNLOADS):
-        repeats = 1 if path in DOWNLOADS else 5
-        times[f"GET exam/{path}"] = statistics.median(
-            seconds(page.request.get, page.url + path) for _ in range(repeats)
-        )
-    return times
+    return times | {f"`{path}`": seconds(page.request.get, page.url + path) for path in DOWNLOADS}
 
 
 def main() -> None:
@@ -80,7 +59,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, signed_in(Path(name)) as (site, page):
         for students, questions in SIZES:
             file = Path(name) / "class.csv"
-            write_class(file, students, questions)
+            file.write_bytes(answer_sheet(students, questions))
             results[f"{students:,} x {questions}"] = time_exam(site, page, file)
     print("| Seconds |", " | ".join(results), "|\n|---" + "|---:" * len(results) + "|")
     for step in next(iter(results.values())):

@@ -5,6 +5,7 @@ cookie, so it appears in no address, log or referrer.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -13,7 +14,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.access import visible_courses
 from accounts.models import Student, User
-from scoring.models import Grade
+from scoring.models import Analysis, Grade, KeyRevision
 from scoring.student_account import Account
 
 COOKIE = "results"
@@ -48,12 +49,17 @@ def current_grades(student: Student) -> QuerySet[Grade]:
 
 
 def account_of(student: Student, exam_id: UUID) -> Account:
-    related = "release__fit__key", "score__analysis", "score__sheet", "score__version"
-    grades = current_grades(student).select_related(*related)
-    grade = get_object_or_404(
-        grades.defer(
-            "release__fit__misplaced", "release__exam__absent", "score__analysis__group_reports"
-        ),
-        release__exam=exam_id,
+    grades = current_grades(student).select_related(
+        "release__fit", "score__sheet", "score__version"
     )
+    grade = get_object_or_404(grades, release__exam=exam_id)
+    fit = grade.release.fit
+    grade.score.analysis, fit.key = _frozen(fit.pk, grade.score.analysis_id)
     return Account(grade.release.exam, grade)
+
+
+@lru_cache(maxsize=16)
+def _frozen(fit_id: UUID, analysis_id: int) -> tuple[Analysis, KeyRevision]:
+    """What a whole class's pages share. It never changes, and is slow to read."""
+    analysis = Analysis.objects.select_related("fit__key").get(fit=fit_id, pk=analysis_id)
+    return analysis, analysis.fit.key

@@ -19,6 +19,7 @@ from jobs.running import Attempt, JobError, JobTakenAwayError
 from scoring.engine import irt, item_statistics
 from scoring.engine.irt.overlay import DEVIATES
 from scoring.models import Analysis
+from scoring.scales import Parameters
 from scoring.services.sheets import load_sheets
 from scoring.sheets import Rule, mark
 from scoring.sheets.cells import plain_form
@@ -151,8 +152,8 @@ def _finding(
         status=status,
         misfit=bool(placement.misfit[i]),
         students=int(placement.answered[i]),
-        new=None if status == "too few" else new.select([i]).rows()[0],
-        errors=errors.select([i]).rows()[0],
+        new=None if status == "too few" else _rounded(new, i),
+        errors=_rounded(errors, i),
         curves={}
         if status == "too few"
         else _curves(
@@ -167,6 +168,11 @@ def _finding(
             if len(marks)
         },
     )
+
+
+def _rounded(items: irt.Items, i: int) -> Parameters | None:
+    row = items.select([i]).rows()[0]
+    return row and (round(row[0], 4), round(row[1], 4), round(row[2], 4))
 
 
 def _doubts(source: Source, i: int, item: BankItem) -> Iterator[str]:

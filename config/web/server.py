@@ -34,6 +34,12 @@ class ReadableErrorTask(ErrorTask):  # type: ignore[misc]
 class Channel(HTTPChannel):  # type: ignore[misc]
     error_task_class = ReadableErrorTask
 
+    def writable(self) -> bool:
+        # A running request sends its own output. Waitress would spin until it had, and take the
+        # interpreter lock from the very thread that it is waiting for.
+        sending = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
+        return bool(self.will_close or (not sending and super().writable()))
+
 
 def http_server(application: Any, **where: Any) -> Any:
     server = create_server(

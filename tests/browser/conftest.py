@@ -1,10 +1,8 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
-from tests.browser.steps import SETTINGS, create_account
+from tests.browser.steps import SETTINGS, create_account, launch
 
 expect.set_options(timeout=30_000)
 
@@ -12,12 +10,8 @@ expect.set_options(timeout=30_000)
 # Playwright's event loop would trip Django's checks in other packages' tests if it lived on.
 @pytest.fixture(scope="package")
 def browser():
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="package")

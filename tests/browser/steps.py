@@ -1,5 +1,8 @@
 """What a person does in the browser."""
 
+import shutil
+
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -14,6 +17,14 @@ SERIOUS_VIOLATIONS = """async () => {
     const found = await axe.run({rules, resultTypes: ["violations"], selectors: false});
     return found.violations.map(violation => [violation.id, violation.nodes[0].html]);
 }"""
+
+
+def launch(playwright):
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 def press(page, name):
