@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -52,6 +53,13 @@ def issue_link(
         text = f"Made the {purpose} link for {email}{', as an admin' if makes_admin else ''}"
         record(Kind.ACCESS, text, by=issued_by)
     return reverse("open_link", args=[token])
+
+
+@transaction.atomic
+def withdraw_link(link_id: UUID, *, by: User) -> None:
+    for link in live_links().filter(pk=link_id):
+        link.delete()
+        record(Kind.ACCESS, f"Withdrew the {link}", by=by)
 
 
 def issue_setup_link() -> str | None:

@@ -7,9 +7,10 @@ from accounts.audit import Kind, record
 from accounts.models import Course, User
 from config.middleware import Handler
 
-# Pages that exist to be printed, by the name of their address.
+# Pages that exist to be printed or copied from, by the name of their address.
 PRINTOUTS = {
     "slips": "the slips with students’ links",
+    "student_links": "the list of students’ links",
     "booklet": "a form’s booklet",
     "booklets": "the forms’ booklets",
     "form_key": "a form’s key",

@@ -84,6 +84,7 @@ course_patterns = [
     path("history.csv", records.download_history, name="download_course_history"),
     path("export.zip", records.export_course, name="export_course"),
     path("erase/", records.students, name="erasable_students"),
+    path("erase/absentee/", records.erase, name="erase_absentee"),
     path("erase/<int:student_id>/", records.erase, name="erase_student"),
     path("roster/", rosters.roster, name="roster"),
     path("roster/remove/", rosters.remove, name="remove_roster"),

@@ -32,7 +32,7 @@ def people(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def withdraw_invitation(request: SignedInRequest, link_id: UUID) -> HttpResponse:
     require_admin(request.user)
-    links.live_links().filter(pk=link_id).delete()
+    links.withdraw_link(link_id, by=request.user)
     messages.success(request, "The invitation no longer works.")
     return redirect("people")
 

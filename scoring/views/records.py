@@ -53,14 +53,21 @@ def students(request: SignedInRequest, course_id: UUID) -> HttpResponse:
     sheets = dict(listed.annotate(size=Count("sheets")).values_list("pk", "size"))
     rows = [(student, sheets[student.pk]) for student in page]
     context = {"course": course, "search": search, "page": page, "rows": rows}
+    absent = [who for who in erasing.absentees(course) if search.lower() in " ".join(who).lower()]
+    context["absentees"] = absent[:PAGE_SIZE]
     return render(request, "scoring/records/erase.html", context)
 
 
 @require_POST
-def erase(request: SignedInRequest, course_id: UUID, student_id: int) -> HttpResponse:
+def erase(request: SignedInRequest, course_id: UUID, student_id: int | None = None) -> HttpResponse:
     course = course_to_change(request.user, course_id)
     try:
-        erasing.erase_student(get_object_or_404(course.students, pk=student_id), user=request.user)
+        if student_id is not None:
+            student = get_object_or_404(course.students, pk=student_id)
+            erasing.erase_student(student, user=request.user)
+        else:
+            who = {field: request.POST.get(field, "") for field in ("identifier", "name")}
+            erasing.erase_absentee(course, user=request.user, **who)
     except erasing.ErasureError as error:
         messages.error(request, str(error))
     else:

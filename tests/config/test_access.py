@@ -27,7 +27,7 @@ RULES = {
         identify_sheet place_sheet draft_grades gradebook roster remove_roster
         student_links download_links slips mail_links revoke_links revoke_link reply choose_forms
         offer_questions withdraw_offer course_history download_course_history export_course
-        erasable_students erase_student""",
+        erasable_students erase_student erase_absentee""",
     "student or staff": "student_home student_exam what_if student_question",
     "sender": "preview discard_upload mark_columns map_template",
     "bank reader": """bank bank_chart export_bank item_rows item item_chart run run_progress

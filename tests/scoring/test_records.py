@@ -7,11 +7,20 @@ from django.apps import apps
 from django.core.management import call_command
 from django.urls import reverse
 
-from accounts.models import Event, Student
+from accounts.models import AccessLink, Event, Student
 from scoring.services import uploads
 from scoring.services.releases import is_outdated
-from tests.cast import make_exam, read_table
-from tests.scoring.actions import correct, release, released, repair, scores, settle, upload_roster
+from tests.cast import PASSWORD, make_exam, read_table
+from tests.scoring.actions import (
+    add_sheets,
+    correct,
+    release,
+    released,
+    repair,
+    scores,
+    settle,
+    upload_roster,
+)
 from tests.scoring.test_student_pages import Pupil, share
 from tests.versions import two_versions
 
@@ -114,3 +123,46 @@ def test_erasing_waits_for_a_file_that_is_not_read_yet(exam, course, teacher, te
     student = exam.sheets.first().student
     assert "not read yet" in erase(teacher_client, student).text
     assert Student.objects.filter(pk=student.pk).exists()
+
+
+def test_erasing_never_takes_a_classmates_released_grade(exam, teacher_client):
+    first, second = exam.sheets.order_by("pk")[:2]
+    for sheet, owner in (first, second), (second, first):
+        correct(teacher_client, exam, sheet, identifier=owner.identifier, name=owner.name)
+    swapped = exam.sheets.get(pk=first.pk).student
+    assert "Release it again first" in erase(teacher_client, swapped).text
+    release(teacher_client, exam)
+    erase(teacher_client, swapped)
+    assert len(released(teacher_client, exam)) == len(CLASS.rows) - 1
+
+
+def test_an_absentee_can_be_erased_and_an_emptied_exam_awaits_sheets(
+    course, teacher, teacher_client
+):
+    exam = make_exam(course, teacher, b"id,Q1,Q2\nKEY,A,B\nonly,A,B\n")
+    exam.absent = [[IDENTIFIER, NAME]]
+    exam.save()
+    release(teacher_client, exam)
+    assert NAME in teacher_client.get(reverse("erasable_students", args=[course.pk])).text
+    who = {"identifier": IDENTIFIER, "name": NAME}
+    teacher_client.post(reverse("erase_absentee", args=[course.pk]), who)
+    assert traces() == []
+
+    erase(teacher_client, course.students.get())
+    assert "Ready for the answer sheets" in teacher_client.get(exam.get_absolute_url()).text
+    add_sheets(teacher_client, exam, b"id,Q1,Q2\nnext,A,C\n")
+    assert scores(exam) == {"next": 1}
+
+
+def test_changes_to_passwords_and_invitations_are_recorded(admin_client):
+    admin_client.post(reverse("people"), {"email": "new@example.edu"})
+    admin_client.post(reverse("withdraw_invitation", args=[AccessLink.objects.get().pk]))
+    change = {"oldpassword": PASSWORD} | dict.fromkeys(
+        ("password1", "password2"), "pear river door"
+    )
+    admin_client.post(reverse("account_change_password"), change)
+    assert [event.text for event in Event.objects.order_by("pk")] == [
+        "Made the invitation link for new@example.edu",
+        "Withdrew the invitation link for new@example.edu",
+        "Changed their password",
+    ]
