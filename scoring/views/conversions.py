@@ -1,5 +1,6 @@
 """What each form's number correct is worth on the reference form."""
 
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 from uuid import UUID
@@ -14,7 +15,7 @@ from accounts.access import SignedInRequest
 from scoring import engine
 from scoring.access import current_fit, exam_to_read
 from scoring.grading import DECIMALS, round_half_up
-from scoring.models import Exam
+from scoring.models import Analysis, Exam, Version
 from scoring.views.attachments import table_attachment
 from scoring.views.frame import exam_context
 
@@ -48,8 +49,13 @@ def download(request: SignedInRequest, exam_id: UUID, extension: str) -> HttpRes
 def _table(exam: Exam) -> tuple[list[str], list[tuple[Any, ...]]]:
     if not exam.scale:
         raise Http404
-    analysis = current_fit(exam).analyses.defer("question_reports").get()
-    versions = list(exam.versions.defer("options"))
+    return _table_of(current_fit(exam).pk)
+
+
+@lru_cache(maxsize=16)
+def _table_of(fit_id: UUID) -> tuple[list[str], list[tuple[Any, ...]]]:
+    analysis = Analysis.objects.defer("question_reports").get(fit=fit_id)
+    versions = list(Version.objects.filter(exam__fits=fit_id).defer("options"))
     places = np.array(analysis.question_numbers) - 1
     tables = (engine.conversion(analysis.model, np.isin(places, v.questions)) for v in versions)
     columns = [round_half_up(table, DECIMALS["converted"]).tolist() for table in tables]
