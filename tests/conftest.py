@@ -1,5 +1,7 @@
 import gc
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,11 +19,25 @@ def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
 
 
+def pytest_sessionstart(session):
+    """Compile the search once, beside the first tests, and not in every server at the same time."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        warm_up = "from assembly.engine.solve import warm_up; warm_up()"
+        compiling = subprocess.Popen([sys.executable, "-c", warm_up], cwd=session.config.rootpath)
+        session.config.add_cleanup(compiling.terminate)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share servers go to one process, and start first because they take longest."""
-    items.sort(key=lambda item: item.path.parent.name not in SHARING_SERVERS)
+    """Scoring needs no compiled code, so it goes first. The longest groups come next."""
+    items.sort(
+        key=lambda item: (
+            not item.nodeid.startswith("tests/scoring/"),
+            item.path.parent.name not in SHARING_SERVERS,
+        )
+    )
     for item in items:
+        # Tests that share servers go to one process.
         folder = item.path.parent.name
         shares = folder in SHARING_SERVERS and item.path.stem != "test_every_page"
         item.add_marker(pytest.mark.xdist_group(folder if shares else f"{folder}.{item.path.stem}"))
