@@ -54,11 +54,6 @@ class Exam(models.Model):
     def reveals_key(self) -> bool:
         return self.shows_key and not self.key_withheld
 
-    @property
-    def has_own_scale(self) -> bool:
-        """Whether its curves are fitted to one whole class, so that methods and studies apply."""
-        return self.pooled and not self.scale
-
     def unscored_keys(self) -> "models.QuerySet[KeyRevision]":
         """Changes to the key that the results on show do not reflect yet."""
         scored = self.fit.key.number if self.fit else 1

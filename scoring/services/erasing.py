@@ -5,9 +5,8 @@ from django.db.models import F, Q
 
 from accounts.audit import Kind, record
 from accounts.models import Course, Student, User
-from jobs.models import Job
 from scoring.models import Exam, Grade, OriginalFile, Sheet, Upload
-from scoring.services.fitting import start_fit
+from scoring.services.fitting import delete_jobs, start_fit
 from scoring.services.identities import as_person
 from scoring.services.releases import reassigned
 from scoring.sheets.gradebook import Person, match_people
@@ -78,7 +77,7 @@ def absentees(course: Course) -> list[tuple[str, str]]:
 
 def _await_sheets(exam: Exam) -> None:
     """Its questions, key and versions stay."""
-    Job.objects.filter(Q(exam=exam) | Q(exam_study__fit__exam=exam)).delete()
+    delete_jobs(exam)
     exam.releases.all().delete()
     exam.fits.all().delete()
 

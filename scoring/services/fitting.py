@@ -4,6 +4,7 @@ from typing import Any, Unpack, cast
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.audit import Kind, record
 from accounts.models import User
@@ -47,12 +48,15 @@ def chosen_settings(exam: Exam) -> FitSettings:
 @transaction.atomic
 def delete_exam(exam: Exam, *, user: User) -> None:
     """Delete the exam, its files, and the students who had no other sheet."""
-    Job.objects.filter(exam_study__fit__exam=exam).delete()
-    if exam.job:
-        exam.job.delete()
+    delete_jobs(exam)
     exam.delete()
     record(Kind.DELETION, f"Deleted the exam {exam}", by=user, course=exam.course)
     forget_students_without_sheets(exam.course)
+
+
+def delete_jobs(exam: Exam) -> None:
+    """Its scoring and its studies. A worker that holds one stops at its next report."""
+    Job.objects.filter(Q(exam=exam) | Q(exam_study__fit__exam=exam)).delete()
 
 
 def released_models(exam: Exam, key: KeyRevision, settings: FitSettings) -> dict[str, engine.Model]:
@@ -108,7 +112,7 @@ def fit_exam(attempt: Attempt) -> None:
         sheets_revision=exam.sheets_revision,
         settings=settings,
         students=len(stored.ids),
-        questions=max(round(result.model.length) for result in results),
+        questions=max(result.model.length for result in results),
         median=float(np.median(np.concatenate([result.scores for result in results]))),
         has_own_points=bool(stored.extra_points.any())
         or any(has_own_points(part.questions, part.responses) for part in parts),
