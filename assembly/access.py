@@ -42,11 +42,16 @@ def run_to_change(user: User, run_id: UUID) -> Run:
     return run
 
 
+def waiting_offers() -> QuerySet[Offer]:
+    """Erasing its last student leaves an exam with no results, and its offer nothing to show."""
+    return Offer.objects.filter(state=Offer.State.WAITING, exam__fit__isnull=False)
+
+
 def offer_to_review(user: User, offer_id: UUID) -> Offer:
     """An offer is all that an admin sees of a course, and only while it waits."""
     require_admin(user)
-    waiting = Offer.objects.filter(state=Offer.State.WAITING)
-    return get_object_or_404(waiting.select_related("exam__course", "exam__fit__key"), pk=offer_id)
+    offers = waiting_offers().select_related("exam__course", "exam__fit__key")
+    return get_object_or_404(offers, pk=offer_id)
 
 
 def calibration_to_review(user: User, calibration_id: UUID) -> Calibration:

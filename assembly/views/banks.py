@@ -10,11 +10,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import SignedInRequest
 from accounts.audit import Kind, record
 from assembly import charts
-from assembly.access import bank_to_change, bank_to_read, visible_banks
+from assembly.access import bank_to_change, bank_to_read, visible_banks, waiting_offers
 from assembly.bank_files import bank_table
 from assembly.forms.banks import BankNameForm, BankSharingForm, ReaderForm
 from assembly.item_table import item_table
-from assembly.models import Offer, Run
+from assembly.models import Run
 from assembly.services.banks import contents_of
 from assembly.services.sharing import set_reader, set_sharing
 from scoring.charts.style import figure_response
@@ -25,7 +25,7 @@ from scoring.views.attachments import table_attachment
 def banks(request: SignedInRequest) -> HttpResponse:
     listed = visible_banks(request.user).order_by("name")
     sized = listed.annotate(size=Count("items", filter=Q(items__retired=False, items__pilot=False)))
-    waiting = Offer.objects.filter(state=Offer.State.WAITING).order_by("created_at")
+    waiting = waiting_offers().order_by("created_at")
     offers = waiting.select_related("exam__course", "exam__fit", "sender", "bank")
     context = {"banks": sized, "offers": offers if request.user.is_admin else []}
     return render(request, "assembly/banks.html", context)

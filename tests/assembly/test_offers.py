@@ -8,6 +8,7 @@ from assembly.models import Item, ItemBank, ItemCalibration
 from assembly.services.calibrations import start_calibration
 from assembly.services.offers import make_offer, suggest_codes
 from scoring.models import Exam, Question
+from scoring.services.erasing import erase_student
 from scoring.sheets import SAMPLE_MISKEYED_QUESTION
 from tests.assembly.actions import accept, calibrate, offer
 from tests.cast import make_exam, run_queued_jobs
@@ -158,3 +159,10 @@ def test_an_offer_whose_questions_were_all_repaired_fails_with_a_reason(
     run_queued_jobs()
     job.refresh_from_db()
     assert "None of the offered questions" in job.error
+
+
+def test_an_offer_whose_last_student_was_erased_is_not_shown(offered, teacher, admin_client):
+    waiting = offered(CODES[:20], 1)
+    erase_student(waiting.exam.sheets.get().student, user=teacher)
+    assert admin_client.get(waiting.get_absolute_url()).status_code == 404
+    assert "Spring" not in admin_client.get(reverse("banks")).text
